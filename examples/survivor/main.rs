@@ -1,0 +1,47 @@
+//! A zombie-survival roguelike, built only from Troupe's public plugins.
+//!
+//! Press `?` for help, and F12 to switch its modules off and on.
+
+mod game;
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy_troupe::prelude::*;
+use game::{Setup, SurvivorPlugin};
+
+/// A zombie-survival roguelike. Press ? for help and F12 for the debug UI.
+#[derive(clap::Args)]
+struct Flags {
+    /// Play on a text map or a Moving AI .map file, not in a generated town
+    #[arg(long, value_name = "FILE", conflicts_with = "size")]
+    map: Option<PathBuf>,
+    /// The town's size, in cells a side
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(Setup::SIZES))]
+    size: Option<u32>,
+    /// How many civilians and zombies there are
+    #[arg(long, value_name = "N")]
+    actors: Option<u32>,
+}
+
+fn main() -> AppExit {
+    launch("survivor", |launch: &Launch<Flags>| {
+        let Flags { map, size, actors } = &launch.flags;
+        let mut setup: Setup = launch.setup()?;
+        setup.size = size.unwrap_or(setup.size);
+        setup.actors = actors.or(setup.actors);
+        if let Some(path) = map {
+            setup.map = Some(MapFile::read(path, &game::legend())?);
+        }
+        if let Err(problem) = setup.validate() {
+            return Err(match map.as_ref().or(launch.options.setup.as_ref()) {
+                Some(file) => LaunchError::failure(format!("{}: {problem}", file.display())),
+                None => LaunchError::usage(problem),
+            });
+        }
+
+        let mut app = launch.app()?;
+        app.add_plugins((TroupePlugins, SurvivorPlugin(setup), DebugUiPlugin::default()));
+        Ok(app)
+    })
+}

@@ -1,0 +1,132 @@
+//! Keeps each step's messages from the next step, and gives all of them to Output.
+
+use bevy::{ecs::message::MessageRegistry, prelude::*};
+
+use crate::{Step, sanction_writes};
+
+/// How a channel's messages reach their readers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChannelKind {
+    /// Systems write it, and later systems of the same step read it.
+    SameStep,
+    /// The same, but it may be written where no signature shows it, and nobody has to read it.
+    Announcement,
+    /// What one step writes, the next step reads.
+    NextStep,
+}
+
+trait Channel: Send + Sync {
+    fn set_aside(&mut self, world: &mut World);
+    fn note_arrivals(&mut self, world: &mut World);
+    fn divert(&mut self, world: &mut World);
+    fn publish(&mut self, world: &mut World);
+    fn clear(&mut self, world: &mut World);
+}
+
+struct Buffer<M> {
+    /// The messages of this frame's earlier steps.
+    earlier: Vec<M>,
+    /// For a next-step channel: where new messages go.
+    postpone: Option<fn(&mut World, Vec<M>)>,
+    /// For a next-step channel: how many of the live messages came from the step before.
+    arrived: usize,
+}
+
+impl<M: Message> Channel for Buffer<M> {
+    fn set_aside(&mut self, world: &mut World) {
+        let mut live = world.resource_mut::<Messages<M>>();
+        if !live.is_empty() {
+            self.earlier.extend(live.drain());
+        }
+    }
+
+    fn note_arrivals(&mut self, world: &mut World) {
+        self.arrived = world.resource::<Messages<M>>().len();
+    }
+
+    fn divert(&mut self, world: &mut World) {
+        let Some(postpone) = self.postpone else { return };
+        let mut live = world.resource_mut::<Messages<M>>();
+        if live.len() > self.arrived {
+            let mut arrived: Vec<M> = live.drain().collect();
+            let written = arrived.split_off(self.arrived);
+            live.extend(arrived);
+            postpone(world, written);
+        }
+    }
+
+    fn publish(&mut self, world: &mut World) {
+        // After a single step the messages are already in place, and none is moved.
+        if !self.earlier.is_empty() {
+            self.set_aside(world);
+            world.resource_mut::<Messages<M>>().extend(self.earlier.drain(..));
+        }
+    }
+
+    fn clear(&mut self, world: &mut World) {
+        self.earlier.clear();
+        let mut live = world.resource_mut::<Messages<M>>();
+        if !live.is_empty() {
+            live.clear();
+        }
+    }
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Channels {
+    same_step: Vec<Box<dyn Channel>>,
+    next_step: Vec<Box<dyn Channel>>,
+}
+
+pub(crate) fn register<M: Message>(world: &mut World, postpone: Option<fn(&mut World, Vec<M>)>) {
+    if world.contains_resource::<Messages<M>>() {
+        MessageRegistry::deregister_messages::<M>(world);
+    }
+    world.init_resource::<Messages<M>>();
+    let mut channels = world.resource_mut::<Channels>();
+    let list = match postpone {
+        Some(_) => &mut channels.next_step,
+        None => &mut channels.same_step,
+    };
+    list.push(Box::new(Buffer { earlier: Vec::new(), postpone, arrived: 0 }));
+}
+
+fn each_next_step(world: &mut World, act: fn(&mut dyn Channel, &mut World)) {
+    let mut list = std::mem::take(&mut world.resource_mut::<Channels>().next_step);
+    list.iter_mut().for_each(|channel| act(channel.as_mut(), world));
+    world.resource_mut::<Channels>().next_step = list;
+}
+
+fn each(world: &mut World, act: fn(&mut dyn Channel, &mut World)) {
+    let mut list = std::mem::take(&mut world.resource_mut::<Channels>().same_step);
+    list.iter_mut().for_each(|channel| act(channel.as_mut(), world));
+    world.resource_mut::<Channels>().same_step = list;
+    each_next_step(world, act);
+}
+
+/// Runs one [`Step`] with empty channels, apart from what `prepare` writes to them.
+///
+/// The referee calls this. Call it yourself only to drive steps without one, and then call
+/// [`publish_channels`] after the frame's last step.
+pub fn run_step(world: &mut World, prepare: impl FnOnce(&mut World)) {
+    sanction_writes(world);
+    each(world, |channel, world| channel.set_aside(world));
+    prepare(world);
+    each_next_step(world, |channel, world| channel.note_arrivals(world));
+    world.run_schedule(Step);
+    divert_next_step(world);
+}
+
+/// Lets Output read the messages of all of this frame's steps, in order.
+pub fn publish_channels(world: &mut World) {
+    each(world, |channel, world| channel.publish(world));
+}
+
+/// Takes what was just written to next-step channels out of the sight of this step's readers.
+pub(crate) fn divert_next_step(world: &mut World) {
+    each_next_step(world, |channel, world| channel.divert(world));
+}
+
+pub(crate) fn clear_channels(world: &mut World) {
+    each(world, |channel, world| channel.clear(world));
+}

@@ -1,0 +1,162 @@
+use bevy_math::{IRect, IVec2};
+use serde::{Deserialize, Serialize};
+
+use crate::{Terrain, TerrainId};
+
+/// A rectangle of terrain. Everything outside it is blocked and opaque.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
+pub struct Grid {
+    size: IVec2,
+    palette: Vec<Terrain>,
+    cells: Vec<u8>,
+}
+
+/// Why a grid could not be made or changed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum GridError {
+    /// A side is not between 1 and [`Grid::LARGEST`].
+    #[error("a map of {0} by {1} cells is not possible: each side must be from 1 to {largest}", largest = Grid::LARGEST)]
+    Size(i64, i64),
+    /// The cell is not on the grid.
+    #[error("the cell {0} is outside the map")]
+    Outside(IVec2),
+    /// The palette is full.
+    #[error("a map can have {most} kinds of terrain at most", most = Grid::MOST_TERRAINS)]
+    TooManyTerrains,
+    /// Stored cells do not fit their size or palette.
+    #[error("the map's cells do not match its size and terrains")]
+    Inconsistent,
+}
+
+impl Grid {
+    /// The most cells on a side.
+    pub const LARGEST: i32 = 8192;
+    /// The most kinds of terrain in one grid.
+    pub const MOST_TERRAINS: usize = 255;
+
+    /// A grid that is all of one terrain.
+    pub fn new(size: IVec2, terrain: Terrain) -> Result<Self, GridError> {
+        let size = Self::checked_size(size.x.into(), size.y.into())?;
+        Ok(Self { size, palette: vec![terrain], cells: vec![0; size.element_product() as usize] })
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> IVec2 {
+        self.size
+    }
+
+    /// Every cell, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = IVec2> + use<> {
+        let size = self.size;
+        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
+    }
+
+    /// The cell's place in [`cells`](Self::cells), for data kept beside the grid.
+    #[inline]
+    pub fn index(&self, cell: IVec2) -> Option<usize> {
+        index(self.size, cell)
+    }
+
+    /// Every terrain that the grid has ever had, indexed by [`TerrainId`].
+    pub fn palette(&self) -> &[Terrain] {
+        &self.palette
+    }
+
+    /// The id of the cell's terrain.
+    #[inline]
+    pub fn id(&self, cell: IVec2) -> Option<TerrainId> {
+        self.index(cell).map(|index| TerrainId(self.cells[index]))
+    }
+
+    /// The cell's terrain.
+    #[inline]
+    pub fn get(&self, cell: IVec2) -> Option<&Terrain> {
+        self.id(cell).map(|id| &self.palette[usize::from(id.0)])
+    }
+
+    /// Whether the cell has this terrain.
+    pub fn is(&self, cell: IVec2, terrain: &Terrain) -> bool {
+        self.get(cell) == Some(terrain)
+    }
+
+    /// Whether a path may cross the cell.
+    #[inline]
+    pub fn is_walkable(&self, cell: IVec2) -> bool {
+        self.get(cell).is_some_and(|terrain| terrain.walkable)
+    }
+
+    /// Whether sight passes through the cell.
+    #[inline]
+    pub fn is_transparent(&self, cell: IVec2) -> bool {
+        self.get(cell).is_some_and(|terrain| terrain.transparent)
+    }
+
+    /// Changes one cell.
+    pub fn set(&mut self, cell: IVec2, terrain: &Terrain) -> Result<(), GridError> {
+        let index = self.index(cell).ok_or(GridError::Outside(cell))?;
+        self.cells[index] = self.intern(terrain)?;
+        Ok(())
+    }
+
+    /// Changes the part of `area` that is on the grid. Both corners are included.
+    pub fn fill(&mut self, area: IRect, terrain: &Terrain) -> Result<(), GridError> {
+        let id = self.intern(terrain)?;
+        let (min, max) = (area.min.max(IVec2::ZERO), area.max.min(self.size - 1));
+        for y in (min.y..=max.y).filter(|_| min.x <= max.x) {
+            let row = (y * self.size.x) as usize;
+            self.cells[row + min.x as usize..=row + max.x as usize].fill(id);
+        }
+        Ok(())
+    }
+
+    fn intern(&mut self, terrain: &Terrain) -> Result<u8, GridError> {
+        let id =
+            self.palette.iter().position(|known| known == terrain).unwrap_or(self.palette.len());
+        if id == Self::MOST_TERRAINS {
+            return Err(GridError::TooManyTerrains);
+        } else if id == self.palette.len() {
+            self.palette.push(terrain.clone());
+        }
+        Ok(id as u8)
+    }
+
+    pub(crate) fn checked_size(width: i64, height: i64) -> Result<IVec2, GridError> {
+        let allowed = 1..=i64::from(Self::LARGEST);
+        if allowed.contains(&width) && allowed.contains(&height) {
+            Ok(IVec2::new(width as i32, height as i32))
+        } else {
+            Err(GridError::Size(width, height))
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn index(size: IVec2, cell: IVec2) -> Option<usize> {
+    let inside = (cell.x as u32) < size.x as u32 && (cell.y as u32) < size.y as u32;
+    inside.then(|| (cell.y * size.x + cell.x) as usize)
+}
+
+#[derive(Deserialize)]
+#[serde(rename = "Grid")]
+pub(crate) struct Unchecked {
+    pub(crate) size: IVec2,
+    pub(crate) palette: Vec<Terrain>,
+    pub(crate) cells: Vec<u8>,
+}
+
+impl TryFrom<Unchecked> for Grid {
+    type Error = GridError;
+
+    fn try_from(Unchecked { size, palette, cells }: Unchecked) -> Result<Self, GridError> {
+        let size = Self::checked_size(size.x.into(), size.y.into())?;
+        if palette.len() > Self::MOST_TERRAINS {
+            return Err(GridError::TooManyTerrains);
+        }
+        let highest = cells.iter().copied().max().map_or(usize::MAX, usize::from);
+        if cells.len() != size.element_product() as usize || highest >= palette.len() {
+            return Err(GridError::Inconsistent);
+        }
+        Ok(Self { size, palette, cells })
+    }
+}

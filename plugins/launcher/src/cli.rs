@@ -1,0 +1,80 @@
+use std::path::PathBuf;
+
+use clap::{Args, FromArgMatches, ValueEnum};
+
+/// The flags that every game has.
+#[derive(Args, Clone, Debug)]
+#[command(next_help_heading = "Options of every Troupe game", about = None, long_about = None)]
+pub struct Options {
+    /// The run's seed; random, and shown, when absent
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The game's options, in RON
+    #[arg(long, value_name = "FILE")]
+    pub setup: Option<PathBuf>,
+    /// Run with no window, as fast as possible, until only a human could go on
+    #[arg(long)]
+    pub headless: bool,
+    /// Let bots take the human seats
+    #[arg(long)]
+    pub bot: bool,
+    /// Stop once the step counter reaches N, or at game over
+    #[arg(long, value_name = "N")]
+    pub steps: Option<u64>,
+    /// Play on past what would end the game
+    #[arg(long)]
+    pub endless: bool,
+    /// Start with this module off; may repeat
+    #[arg(long, value_name = "NAME")]
+    pub off: Vec<String>,
+    /// Start with this module on; may repeat
+    #[arg(long, value_name = "NAME")]
+    pub on: Vec<String>,
+    /// Print the architecture report and exit; the status is 1 after a violation
+    #[arg(long, conflicts_with = "graph")]
+    pub check: bool,
+    /// Print the graph of systems and messages and exit
+    #[arg(long, value_name = "FORMAT")]
+    pub graph: Option<GraphFormat>,
+    /// The size of the compute pool; one for each core when absent
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub threads: Option<u16>,
+    /// Write a PNG of the last frame on exit
+    #[arg(long, value_name = "FILE", value_parser = png_path, conflicts_with_all = ["headless", "check", "graph"])]
+    pub screenshot: Option<PathBuf>,
+    /// On exit, print one JSON object as the last line of standard output
+    #[arg(long, conflicts_with_all = ["check", "graph"])]
+    pub report: bool,
+}
+
+impl Options {
+    /// Whether the run opens a window.
+    pub fn has_window(&self) -> bool {
+        !self.headless && !self.check && self.graph.is_none()
+    }
+}
+
+/// What `--graph` prints.
+#[derive(ValueEnum, Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GraphFormat {
+    /// Graphviz's DOT language
+    Dot,
+    /// A Mermaid flowchart
+    Mermaid,
+}
+
+fn png_path(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+    is_png.then_some(path).ok_or("the file's name has to end in .png")
+}
+
+/// Exits with clap's own message after bad usage or `--help`.
+pub(crate) fn parse<Flags: Args>(game: &'static str) -> (Options, Flags) {
+    let own = Flags::augment_args(clap::Command::new(game));
+    let about = own.get_about().cloned();
+    let matches = Options::augment_args(own).about(about.unwrap_or_default()).get_matches();
+    let parsed = Options::from_arg_matches(&matches)
+        .and_then(|options| Ok((options, Flags::from_arg_matches(&matches)?)));
+    parsed.unwrap_or_else(|error| error.exit())
+}

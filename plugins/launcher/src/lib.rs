@@ -1,0 +1,134 @@
+//! The command line of a Troupe game.
+//!
+//! [`launch`] parses the flags that every game has, together with the game's own, and runs the app
+//! with or without a window. The exit status is 0 for success, 1 for a bad file or a failed check,
+//! and 2 for bad usage.
+
+mod cli;
+mod error;
+mod exit;
+mod headless;
+mod inspect;
+mod report;
+mod setup;
+#[cfg(feature = "draw")]
+mod window;
+
+use bevy::{
+    app::TaskPoolThreadAssignmentPolicy,
+    log::{Level, LogPlugin},
+    prelude::*,
+};
+use serde::de::DeserializeOwned;
+use troupe_modules::{ModuleState, Modules};
+use troupe_referee::{NextGame, Pace, RefereePlugin, Seats};
+
+pub use clap;
+pub use cli::{GraphFormat, Options};
+pub use error::LaunchError;
+
+/// What most users of this crate need.
+pub mod prelude {
+    pub use crate::{Launch, LaunchError, clap, launch};
+}
+
+/// The module that `--bot` switches on, if the game has it.
+const AUTOPILOT: &str = "autopilot";
+
+/// Parses the command line, has `build` make the app, and runs that. Return the result from `main`.
+///
+/// `Flags` is a `#[derive(clap::Args)]` with the game's own flags, or `()`.
+pub fn launch<Flags: clap::Args>(
+    game: &'static str,
+    build: impl FnOnce(&Launch<Flags>) -> Result<App, LaunchError>,
+) -> AppExit {
+    let (options, flags) = cli::parse(game);
+    let launch = Launch { game, options, flags };
+    build(&launch).and_then(|app| launch.run(app)).unwrap_or_else(|error| error.exit())
+}
+
+/// A parsed command line.
+pub struct Launch<Flags = ()> {
+    game: &'static str,
+    /// The flags that every game has.
+    pub options: Options,
+    /// The game's own.
+    pub flags: Flags,
+}
+
+impl<Flags> Launch<Flags> {
+    /// The game's options from `--setup`, or their defaults.
+    pub fn setup<S: DeserializeOwned + Default>(&self) -> Result<S, LaunchError> {
+        self.options.setup.as_deref().map_or_else(|| Ok(S::default()), setup::read)
+    }
+
+    /// An app with Bevy's plugins, for a window or for none, and the referee. Add the game to it.
+    pub fn app(&self) -> Result<App, LaunchError> {
+        let mut pool = TaskPoolPlugin::default();
+        // Bevy would leave one of two cores to its idle input and output threads.
+        let threads =
+            self.options.threads.map_or_else(bevy::tasks::available_parallelism, usize::from);
+        pool.task_pool_options.compute = TaskPoolThreadAssignmentPolicy {
+            min_threads: threads,
+            max_threads: threads,
+            ..pool.task_pool_options.compute
+        };
+        let log = LogPlugin { level: Level::WARN, ..default() };
+
+        let mut app = App::new();
+        match self.options.has_window() {
+            false => _ = app.add_plugins((MinimalPlugins.set(pool), log, headless::plugin)),
+            #[cfg(feature = "draw")]
+            true => window::open(&mut app, self.game, DefaultPlugins.set(pool).set(log))?,
+            #[cfg(not(feature = "draw"))]
+            true => {
+                return Err(LaunchError::usage(
+                    "this build cannot open a window. Pass --headless.",
+                ));
+            }
+        }
+        app.add_plugins(RefereePlugin);
+        Ok(app)
+    }
+
+    fn run(&self, mut app: App) -> Result<AppExit, LaunchError> {
+        let options = &self.options;
+        let world = app.add_plugins(RefereePlugin).world_mut();
+        self.switch_modules(world)?;
+        let mut next = world.resource_mut::<NextGame>();
+        next.endless |= options.endless;
+        next.seed = options.seed.unwrap_or(next.seed);
+        if options.check || options.graph.is_some() {
+            return Ok(inspect::inspect(app, options.graph));
+        }
+        if options.seed.is_none() {
+            eprintln!("seed: {}", next.seed);
+        }
+        let mut pace = world.resource_mut::<Pace>();
+        pace.stop_at = options.steps;
+        pace.flat_out |= options.headless || (options.bot && options.steps.is_some());
+        app.insert_resource(exit::Run { game: self.game, options: options.clone() });
+        Ok(app.add_plugins(exit::plugin).run())
+    }
+
+    fn switch_modules(&self, world: &mut World) -> Result<(), LaunchError> {
+        let Options { off, on, bot, .. } = &self.options;
+        if let Some(name) = off.iter().find(|&name| on.contains(name)) {
+            return Err(LaunchError::usage(format!(
+                "{name:?} is given to both --on and --off. Keep one."
+            )));
+        }
+        let has_autopilot =
+            *bot && world.resource_mut::<Modules>().switch(AUTOPILOT, ModuleState::On).is_ok();
+        if *bot && !has_autopilot {
+            world.resource_mut::<Seats>().set_bots(true);
+        }
+        for (names, state) in [(off, ModuleState::Off), (on, ModuleState::On)] {
+            for name in names {
+                let switched = world.resource_mut::<Modules>().switch(name, state);
+                switched.map_err(|error| LaunchError::usage(format!("--{state}: {error}")))?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! Grid levels as game state: positions, occupancy and explored cells.
+
+mod freezing;
+mod level;
+mod occupancy;
+mod position;
+mod vision;
+
+use bevy::prelude::*;
+use troupe_flow::{Start, Step, StepSystems};
+use troupe_modules::ModuleAppExt;
+use troupe_referee::{RefereeAppExt, Restored};
+
+pub use level::{Level, LevelId, Levels};
+pub use occupancy::{Occupancy, Occupant};
+pub use position::{Blocked, Places, Position, Solid};
+pub use vision::{Explored, InView, Sight};
+
+/// What most users of this crate need.
+pub mod prelude {
+    pub use crate::{
+        Blocked, Explored, InView, LevelId, Levels, LevelsPlugin, LevelsSystems, Occupancy, Places,
+        Position, Sight, Solid,
+    };
+}
+
+/// Brings [`InView`], [`Explored`] and frozen actors up to date. It runs in
+/// [`StepSystems::Commit`], and at the end of [`Start`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct LevelsSystems;
+
+/// Makes levels and positions game state. It is no module: the others rely on it.
+#[derive(Default)]
+pub struct LevelsPlugin;
+
+impl Plugin for LevelsPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_shared(LevelsCore);
+    }
+
+    fn is_unique(&self) -> bool {
+        false
+    }
+}
+
+struct LevelsCore;
+
+impl Plugin for LevelsCore {
+    fn build(&self, app: &mut App) {
+        let refresh = || {
+            (freezing::freeze_actors, vision::look, vision::remember).chain().in_set(LevelsSystems)
+        };
+        app.init_resource::<Levels>()
+            .init_resource::<Occupancy>()
+            .register_state::<Levels>("troupe.levels")
+            .register_state::<Position>("troupe.position")
+            .register_state::<Solid>("troupe.solid")
+            .register_state::<Sight>("troupe.sight")
+            .register_state::<freezing::FrozenWithLevel>("troupe.frozen_with_level")
+            .register_state::<Explored>("troupe.explored")
+            .configure_sets(Step, LevelsSystems.in_set(StepSystems::Commit))
+            .configure_sets(Start, LevelsSystems.in_set(StepSystems::Commit))
+            .add_systems(Step, refresh())
+            .add_systems(Start, refresh())
+            .add_observer(|_: On<Restored>, mut commands: Commands| {
+                commands.run_system_cached(vision::look);
+            });
+    }
+}

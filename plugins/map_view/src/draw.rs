@@ -1,0 +1,128 @@
+//! Draws the [`MapView`] as two of Bevy's tile map chunks, cells below and glyphs above.
+
+use bevy::{
+    prelude::*,
+    sprite_render::{
+        AlphaMode2d, TileData, TilemapChunk, TilemapChunkTileData, update_tilemap_chunk_indices,
+    },
+};
+use troupe_modules::{KeepAwake, OwnedBy};
+use troupe_screen::Screen;
+
+use crate::{MapStyle, MapView, MapViewPlugin, MapViewSystems, font::Alphabet};
+
+/// The camera that the map view moves. If none has this, it takes the first 2D camera.
+///
+/// The map is drawn at `z` -2 and -1, so sprites at 0 are above it.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct MapCamera;
+
+#[derive(Component, Clone, Copy, PartialEq)]
+enum Layer {
+    Cells = -2,
+    Glyphs = -1,
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        (aim_camera, paint_map.before(update_tilemap_chunk_indices))
+            .in_set(MapViewSystems::Draw)
+            .run_if(any_with_component::<Camera2d>),
+    );
+}
+
+fn aim_camera(
+    cameras: Query<
+        (&mut Transform, &mut Projection, Has<MapCamera>),
+        (With<Camera2d>, Without<troupe_referee::Id>),
+    >,
+    view: Res<MapView>,
+    screen: Res<Screen>,
+) {
+    let Some((mut transform, mut projection, _)) =
+        cameras.into_iter().min_by_key(|(.., is_chosen)| !is_chosen)
+    else {
+        return;
+    };
+    transform.translation = view.screen_to_world(screen.size / 2.0).extend(transform.translation.z);
+    if let Projection::Orthographic(projection) = &mut *projection {
+        projection.scale = view.zoom_out();
+    }
+}
+
+fn paint_map(
+    mut layers: Query<
+        (Entity, &Layer, &mut TilemapChunkTileData, &mut Transform),
+        Without<troupe_referee::Id>,
+    >,
+    view: Res<MapView>,
+    style: Res<MapStyle>,
+    screen: Res<Screen>,
+    mut images: ResMut<Assets<Image>>,
+    mut alphabet: Local<Alphabet>,
+    mut built_for: Local<(IVec2, u32, usize)>,
+    mut awake: MessageWriter<KeepAwake>,
+    mut commands: Commands,
+) {
+    if !view.is_changed() && !style.is_changed() {
+        return;
+    }
+    awake.write(KeepAwake);
+    let is_blank = view.level.is_none() || !style.draws_glyphs;
+    let cells = tile_data(&view, |tile| Some((Alphabet::SOLID, tile.background)));
+    let glyphs = tile_data(&view, |tile| {
+        (tile.glyph != ' ').then(|| (alphabet.index(tile.glyph), tile.color))
+    });
+    let mut data = [(Layer::Cells, cells), (Layer::Glyphs, glyphs)];
+    let middle =
+        (view.cell_to_world(view.first) + view.cell_to_world(view.first + view.size - 1)) / 2.0;
+    let place = |layer: Layer| {
+        Transform::from_translation(middle.extend(f32::from(layer as i8)))
+            .with_scale(Vec2::splat(view.world_cell).extend(1.0))
+    };
+
+    let side = (view.screen_cell * screen.scale).round() as u32;
+    let needed = (view.size, side, alphabet.len());
+    if std::mem::replace(&mut *built_for, needed) == needed && !layers.is_empty() && !is_blank {
+        for (_, &layer, mut tiles, mut transform) in &mut layers {
+            tiles.0 = std::mem::take(&mut data[usize::from(layer == Layer::Glyphs)].1);
+            *transform = place(layer);
+        }
+        return;
+    }
+    // A chunk's size and tile set are fixed, so a change of either takes new ones.
+    layers.iter().for_each(|(entity, ..)| commands.entity(entity).despawn());
+    if !is_blank {
+        let tileset = images.add(alphabet.tile_set(side));
+        for (layer, tiles) in data {
+            let chunk = TilemapChunk {
+                chunk_size: view.size.as_uvec2(),
+                tile_display_size: UVec2::ONE,
+                tileset: tileset.clone(),
+                alpha_mode: AlphaMode2d::Blend,
+            };
+            commands.spawn((
+                chunk,
+                TilemapChunkTileData(tiles),
+                layer,
+                place(layer),
+                OwnedBy::module(MapViewPlugin::NAME),
+            ));
+        }
+    }
+}
+
+/// A chunk's rows go upwards, and the view's downwards.
+fn tile_data(
+    view: &MapView,
+    mut pick: impl FnMut(&crate::Tile) -> Option<(u16, Color)>,
+) -> Vec<Option<TileData>> {
+    let tiles = view.tiles.rchunks(view.size.x.max(1) as usize).flatten();
+    let picked = tiles.map(|tile| tile.as_ref().and_then(&mut pick));
+    picked
+        .map(|tile| {
+            tile.map(|(tileset_index, color)| TileData { tileset_index, color, ..default() })
+        })
+        .collect()
+}

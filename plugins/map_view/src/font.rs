@@ -1,0 +1,90 @@
+//! Draws characters into a tile set at exactly the size of a cell, so that they are sharp at any scale.
+
+use ab_glyph::{Font, FontRef, OutlinedGlyph};
+use bevy::{
+    asset::RenderAssetUsages,
+    image::ImageSampler,
+    prelude::*,
+    render::render_resource::{Extent3d, TextureDimension, TextureFormat},
+};
+use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, NOTO_EMOJI_REGULAR};
+
+/// The most layers that every graphics backend allows a texture.
+const MOST_TILES: usize = 256;
+/// Tile 0 fills its cell, and tile 1 stands in for the characters that find no room.
+const FIRST_TILES: [char; 2] = ['█', '?'];
+
+/// The characters that have been needed so far, each at its index in the tile set.
+pub(crate) struct Alphabet(Vec<char>);
+
+impl Default for Alphabet {
+    fn default() -> Self {
+        Self(FIRST_TILES.to_vec())
+    }
+}
+
+impl Alphabet {
+    pub(crate) const SOLID: u16 = 0;
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(crate) fn index(&mut self, character: char) -> u16 {
+        let known = self.0.iter().position(|&known| known == character);
+        known.unwrap_or_else(|| {
+            if self.0.len() == MOST_TILES {
+                return 1;
+            }
+            self.0.push(character);
+            self.0.len() - 1
+        }) as u16
+    }
+
+    pub(crate) fn tile_set(&self, side: u32) -> Image {
+        let fonts = [HACK_REGULAR, EMOJI_ICON, NOTO_EMOJI_REGULAR].map(FontRef::try_from_slice);
+        let fonts: Vec<_> = fonts.into_iter().flatten().collect();
+        let coverage = self.0.iter().flat_map(|&character| coverage(&fonts, character, side));
+        let size =
+            Extent3d { width: side, height: side, depth_or_array_layers: self.0.len() as u32 };
+        let pixels = coverage.flat_map(|alpha| [255, 255, 255, alpha]).collect();
+        let mut image = Image::new(
+            size,
+            TextureDimension::D2,
+            pixels,
+            TextureFormat::Rgba8UnormSrgb,
+            RenderAssetUsages::default(),
+        );
+        image.sampler = ImageSampler::nearest();
+        image
+    }
+}
+
+fn coverage(fonts: &[FontRef], character: char, side: u32) -> Vec<u8> {
+    let is_solid = character == FIRST_TILES[0];
+    let mut pixels = vec![if is_solid { 255 } else { 0 }; (side * side) as usize];
+    let font = fonts.iter().find(|font| font.glyph_id(character).0 != 0).or(fonts.first());
+    let Some(glyph) =
+        font.filter(|_| !is_solid).and_then(|font| fitted(font, character, side as f32))
+    else {
+        return pixels;
+    };
+    // Centred by its ink, which suits a map better than a line of text's baseline does.
+    let ink = glyph.px_bounds();
+    let margin = |length: f32| ((side as f32 - length) / 2.0).max(0.0) as u32;
+    let (left, top) = (margin(ink.width()), margin(ink.height()));
+    glyph.draw(|x, y, covered| {
+        if left + x < side && top + y < side {
+            pixels[((top + y) * side + left + x) as usize] = (covered * 255.0) as u8;
+        }
+    });
+    pixels
+}
+
+/// The glyph at the size of a letter, or smaller if that would not fit the cell.
+fn fitted(font: &FontRef, character: char, side: f32) -> Option<OutlinedGlyph> {
+    let outline = |size: f32| font.outline_glyph(font.glyph_id(character).with_scale(size));
+    let natural = side * 1.1;
+    let ink = outline(natural)?.px_bounds();
+    outline(natural * ((side - 2.0) / ink.width().max(ink.height())).min(1.0))
+}

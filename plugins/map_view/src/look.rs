@@ -1,0 +1,81 @@
+use bevy::{platform::collections::HashMap, prelude::*};
+use troupe_grid::Terrain;
+
+/// How a kind of terrain is drawn in full light.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Look {
+    /// Its character.
+    pub glyph: char,
+    /// The character's colour.
+    pub color: Color,
+    /// The cell's colour.
+    pub background: Color,
+    /// How much the brightness varies from cell to cell, from 0 to 1.
+    pub grain: f32,
+}
+
+impl Look {
+    /// A look with no grain.
+    pub fn new(glyph: char, color: impl Into<Color>, background: impl Into<Color>) -> Self {
+        Self { glyph, color: color.into(), background: background.into(), grain: 0.0 }
+    }
+}
+
+/// How an entity with a `Position` is drawn. It is no game state, so attach it in an observer of
+/// the state that it follows from, and it will be there after a restore too.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct Glyph {
+    /// Its character.
+    pub glyph: char,
+    /// The character's colour.
+    pub color: Color,
+    /// Of the entities in one cell, the one with the highest layer shows.
+    pub layer: i32,
+}
+
+impl Glyph {
+    /// A glyph on layer 0.
+    pub fn new(glyph: char, color: impl Into<Color>) -> Self {
+        Self { glyph, color: color.into(), layer: 0 }
+    }
+
+    /// Puts it on another layer.
+    pub fn on_layer(self, layer: i32) -> Self {
+        Self { layer, ..self }
+    }
+}
+
+/// The view follows this entity. If it has `Explored`, the view shows only what it sees and
+/// remembers. With no focus, the view shows all of the first level.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct MapFocus;
+
+/// How the map is drawn. It can be changed while the game runs.
+#[derive(Resource, Clone, Debug)]
+pub struct MapStyle {
+    /// A cell's side in logical pixels, and in world units. It is kept between 4 and 256.
+    pub cell_size: f32,
+    /// Each terrain's look, by its name.
+    pub looks: HashMap<String, Look>,
+    /// Whether the glyphs are drawn. Clear it to keep the camera and [`MapView`](crate::MapView),
+    /// and bring your own sprites.
+    pub draws_glyphs: bool,
+}
+
+impl Default for MapStyle {
+    fn default() -> Self {
+        Self { cell_size: 24.0, looks: HashMap::new(), draws_glyphs: true }
+    }
+}
+
+impl MapStyle {
+    pub(crate) fn look_of(&self, terrain: &Terrain) -> Look {
+        self.looks.get(&*terrain.name).copied().unwrap_or_else(|| {
+            if terrain.walkable {
+                Look::new('·', Color::srgb_u8(96, 102, 116), Color::srgb_u8(38, 41, 50))
+            } else {
+                Look::new('#', Color::srgb_u8(150, 156, 170), Color::srgb_u8(96, 102, 116))
+            }
+        })
+    }
+}

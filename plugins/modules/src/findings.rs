@@ -1,0 +1,143 @@
+use std::{
+    fmt,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use bevy::{
+    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
+    prelude::*,
+};
+
+/// A mistake that repeats with new details every frame must not fill the memory.
+const MOST_FINDINGS: usize = 1000;
+
+/// Runs once, after [`PostStartup`] and before the first frame.
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Preflight;
+
+/// The stages of [`Preflight`], in order.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PreflightSystems {
+    /// Puts together what the plugins have registered.
+    Prepare,
+    /// Looks for mistakes. Put your own checks here and report them to [`Findings`].
+    Check,
+    /// Prints the findings. After an error the app exits without running a frame.
+    Verdict,
+    /// Starts the game. Runs only if there was no error.
+    Begin,
+}
+
+/// How bad a [`Finding`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    /// The game is wrong. Found before the first frame, it stops the app.
+    Error,
+    /// The game runs, but probably not as intended.
+    Warning,
+}
+
+/// One mistake in how a game is put together.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    /// How bad it is.
+    pub severity: Severity,
+    /// What is wrong, with the names involved.
+    pub problem: String,
+    /// What to do about it.
+    pub cure: String,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let label = match self.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        };
+        write!(f, "{label}: {}\n  cure: {}", self.problem, self.cure)
+    }
+}
+
+/// The mistakes found so far. Each is printed once, to standard error.
+///
+/// Reporting needs only `Res<Findings>`, so read-only systems can do it too.
+#[derive(Resource, Default)]
+pub struct Findings(Mutex<List>);
+
+#[derive(Default)]
+struct List {
+    findings: Vec<Finding>,
+    printed: usize,
+    silent: bool,
+}
+
+impl Findings {
+    /// Reports a mistake that makes the game wrong.
+    pub fn error(&self, problem: impl Into<String>, cure: impl Into<String>) {
+        self.report(Severity::Error, problem, cure);
+    }
+
+    /// Reports something that is probably a mistake.
+    pub fn warning(&self, problem: impl Into<String>, cure: impl Into<String>) {
+        self.report(Severity::Warning, problem, cure);
+    }
+
+    /// Reports a finding, unless the same one is already known.
+    pub fn report(&self, severity: Severity, problem: impl Into<String>, cure: impl Into<String>) {
+        let finding = Finding { severity, problem: problem.into(), cure: cure.into() };
+        let findings = &mut self.list().findings;
+        let alike = findings.iter().filter(|known| known.severity == severity);
+        if alike.count() < MOST_FINDINGS && !findings.contains(&finding) {
+            findings.push(finding);
+        }
+    }
+
+    /// Every finding, oldest first.
+    pub fn all(&self) -> Vec<Finding> {
+        self.list().findings.clone()
+    }
+
+    /// Whether any finding is an error.
+    pub fn has_errors(&self) -> bool {
+        let findings = &self.list().findings;
+        findings.iter().any(|f| f.severity == Severity::Error)
+    }
+
+    /// Stops the printing, for a caller that shows the findings itself.
+    pub fn silence(&self) {
+        self.list().silent = true;
+    }
+
+    fn list(&self) -> MutexGuard<'_, List> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(crate) fn plugin(app: &mut App) {
+    use PreflightSystems::*;
+    let passed = |findings: Res<Findings>| !findings.has_errors();
+    app.init_resource::<Findings>()
+        .configure_sets(Preflight, (Prepare, Check, Verdict, Begin.run_if(passed)).chain())
+        .add_systems(Preflight, (print_new, abort.run_if(not(passed))).chain().in_set(Verdict))
+        .add_systems(Last, print_new)
+        .edit_schedule(Preflight, |schedule| {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        });
+}
+
+/// Not through the log: an app without `LogPlugin` would exit and never say why.
+fn print_new(findings: Res<Findings>) {
+    let mut list = findings.list();
+    if !list.silent {
+        for finding in &list.findings[list.printed..] {
+            eprintln!("{finding}\n");
+        }
+    }
+    list.printed = list.findings.len();
+}
+
+/// The runner looks at `AppExit` only after a frame, so leave that frame nothing to run.
+fn abort(world: &mut World) {
+    world.insert_resource(Schedules::new());
+    world.write_message(AppExit::error());
+}

@@ -1,0 +1,208 @@
+use std::{borrow::Cow, sync::Arc};
+
+use bevy::prelude::*;
+use leafwing_input_manager::{
+    InputControlKind,
+    buttonlike::ButtonValue,
+    clashing_inputs::BasicInputs,
+    prelude::{Actionlike, Buttonlike, ClashStrategy, InputMap, updating::CentralInputStore},
+};
+use troupe_referee::{AnyAction, Seat};
+use troupe_screen::KeyPress;
+
+use crate::Typed;
+
+/// Each direction with its name, its offset with `y` down, and its keys.
+const DIRECTIONS: [(&str, [i32; 2], char, KeyCode, KeyCode); 8] = {
+    use KeyCode::*;
+    [
+        ("north", [0, -1], 'k', Numpad8, ArrowUp),
+        ("south", [0, 1], 'j', Numpad2, ArrowDown),
+        ("west", [-1, 0], 'h', Numpad4, ArrowLeft),
+        ("east", [1, 0], 'l', Numpad6, ArrowRight),
+        ("north-west", [-1, -1], 'y', Numpad7, Home),
+        ("north-east", [1, -1], 'u', Numpad9, PageUp),
+        ("south-west", [-1, 1], 'b', Numpad1, End),
+        ("south-east", [1, 1], 'n', Numpad3, PageDown),
+    ]
+};
+
+/// Something that the player can do, by the name shown in help. Leafwing binds keys to these.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Reflect)]
+pub struct Control(pub Cow<'static, str>);
+
+impl Actionlike for Control {
+    fn input_control_kind(&self) -> InputControlKind {
+        InputControlKind::Button
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum Effect {
+    Submit(AnyAction),
+    Write(Arc<dyn Fn(&mut Commands) + Send + Sync>),
+}
+
+#[derive(Clone)]
+struct Entry {
+    control: Control,
+    effect: Effect,
+    repeats: bool,
+}
+
+/// One seat's keys. Name a control, then give it its keys:
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use troupe_player::prelude::*;
+/// # #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+/// # struct Walk(IVec2);
+/// # #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
+/// # struct Rest;
+/// let bindings = Bindings::default()
+///     .directions("Walk", |offset| Some(Walk(offset)))
+///     .action("Rest", Rest)
+///     .key(Typed('.'))
+///     .key(ModifierKey::Control.with(KeyCode::KeyR));
+/// assert_eq!(bindings.describe().count(), 9);
+/// ```
+///
+/// One press works one control. The typed character is tried first, and then the key together
+/// with the modifier keys that are down.
+#[derive(Clone, Default)]
+pub struct Bindings {
+    /// The seat that the actions are submitted for.
+    pub seat: Seat,
+    /// Which keys work which control. Change this to rebind.
+    pub map: InputMap<Control>,
+    entries: Vec<Entry>,
+}
+
+impl Bindings {
+    /// No bindings yet, for a seat other than the first.
+    pub fn for_seat(seat: Seat) -> Self {
+        Self { seat, ..default() }
+    }
+
+    /// Adds a control that submits an action. It repeats while its key is held.
+    pub fn action(self, name: impl Into<Cow<'static, str>>, action: impl Into<AnyAction>) -> Self {
+        self.control(name.into(), Effect::Submit(action.into()), true)
+    }
+
+    /// Adds a control that writes a message, for what is no move in the game, such as opening a menu.
+    pub fn message<M: Message + Clone>(
+        self,
+        name: impl Into<Cow<'static, str>>,
+        message: M,
+    ) -> Self {
+        let write = move |commands: &mut Commands| _ = commands.write_message(message.clone());
+        self.control(name.into(), Effect::Write(Arc::new(write)), false)
+    }
+
+    /// Binds a key, a [`Typed`] character or a chord with modifier keys to the last control added.
+    pub fn key(mut self, key: impl Buttonlike) -> Self {
+        if let Some(entry) = self.entries.last() {
+            self.map.insert(entry.control.clone(), key);
+        }
+        self
+    }
+
+    /// Keeps the last control added from repeating while its key is held.
+    pub fn once(mut self) -> Self {
+        if let Some(entry) = self.entries.last_mut() {
+            entry.repeats = false;
+        }
+        self
+    }
+
+    /// Binds the arrows (with Home, End, Page Up and Page Down for diagonals), the number pad and
+    /// the vi keys. `action` gets each of the eight offsets, with `y` down, and gives `None` for
+    /// those that the game does not have.
+    pub fn directions<A: Into<AnyAction>>(
+        mut self,
+        verb: &str,
+        action: impl Fn(IVec2) -> Option<A>,
+    ) -> Self {
+        for (name, offset, letter, pad, arrow) in DIRECTIONS {
+            if let Some(action) = action(offset.into()) {
+                self = self
+                    .action(format!("{verb} {name}"), action)
+                    .key(arrow)
+                    .key(pad)
+                    .key(Typed(letter));
+            }
+        }
+        self
+    }
+
+    /// Each control's name with the names of its keys as they are bound now, for a help screen.
+    pub fn describe(&self) -> impl Iterator<Item = (&str, Vec<String>)> {
+        self.entries.iter().map(|Entry { control, .. }| {
+            let keys = self.map.get_buttonlike(control).into_iter().flatten();
+            (&*control.0, keys.map(|key| label(key.as_ref())).collect())
+        })
+    }
+
+    fn control(mut self, name: Cow<'static, str>, effect: Effect, repeats: bool) -> Self {
+        self.entries.retain(|entry| entry.control.0 != name);
+        self.entries.push(Entry { control: Control(name), effect, repeats });
+        self
+    }
+
+    /// Leafwing's own systems see only the keys that are down when a frame ends, and so lose quick
+    /// taps. This asks the same map about each press by itself.
+    pub(crate) fn effect_of(&self, press: &KeyPress) -> Option<&Effect> {
+        use KeyCode::*;
+        let down = ButtonValue::from_pressed(true);
+        let pressed = |store: &CentralInputStore| {
+            self.map.process_actions(None, store, ClashStrategy::PrioritizeLongest)
+        };
+        // The right Alt key is left out: it types characters on many layouts.
+        let is_shortcut = [ControlLeft, ControlRight, AltLeft, SuperLeft, SuperRight]
+            .iter()
+            .any(|key| press.modifiers.contains(key));
+        let typed = press.typed.filter(|_| !is_shortcut).into_iter();
+        let by_character =
+            typed.flat_map(|c| c.to_lowercase().take(1).chain([c]).rev()).find_map(|character| {
+                let mut store = CentralInputStore::default();
+                store.update_buttonlike(Typed(character), down);
+                let now = pressed(&store);
+                self.entries.iter().find(|entry| now.pressed(&entry.control))
+            });
+        let entry = by_character.or_else(|| {
+            let mut store = CentralInputStore::default();
+            press.modifiers.iter().for_each(|&key| store.update_buttonlike(key, down));
+            let before = pressed(&store);
+            store.update_buttonlike(press.key, down);
+            let now = pressed(&store);
+            self.entries
+                .iter()
+                .find(|entry| now.pressed(&entry.control) && !before.pressed(&entry.control))
+        })?;
+        (entry.repeats || !press.is_repeat).then_some(&entry.effect)
+    }
+}
+
+fn label(key: &dyn Buttonlike) -> String {
+    let any = key.as_reflect();
+    if let Some(Typed(character)) = any.downcast_ref() {
+        character.to_string()
+    } else if let BasicInputs::Chord(parts) = key.decompose() {
+        // A modifier comes apart into its left and right key.
+        let sideless = |name: String| {
+            ["Left", "Right"]
+                .iter()
+                .find_map(|side| {
+                    name.strip_suffix(side).filter(|rest| !rest.is_empty()).map(str::to_owned)
+                })
+                .unwrap_or(name)
+        };
+        let mut names: Vec<_> = parts.iter().map(|part| sideless(label(part.as_ref()))).collect();
+        names.dedup();
+        names.join("+")
+    } else {
+        let name = format!("{key:?}").replace("Numpad", "Pad ");
+        let short = ["Arrow", "Key", "Digit"].iter().find_map(|prefix| name.strip_prefix(prefix));
+        short.unwrap_or(&name).to_owned()
+    }
+}

@@ -1,0 +1,156 @@
+//! Deterministic steps, game state, turns and one path for every action, for Bevy.
+//!
+//! A game's state is a function of its setup, its seed and the actions of its seats. Register that
+//! state with [`RefereeAppExt::register_state`], give each action a rule with
+//! [`RefereeAppExt::add_rule`], and set the game up in the [`Start`](troupe_flow::Start) schedule.
+
+mod act;
+mod action;
+mod addressed;
+mod agenda;
+mod app_ext;
+mod brain;
+mod clock;
+mod dice;
+mod game;
+mod id;
+mod judge;
+mod moment;
+mod refusal;
+mod resolve;
+mod rulebook;
+mod seats;
+mod snapshot;
+mod state;
+mod stepper;
+mod turn;
+
+use bevy::{prelude::*, time::TimePlugin};
+use troupe_flow::{FlowAppExt, FlowPlugin, FrameSystems, Step, StepSystems, Writers};
+use troupe_modules::{ModuleAppExt, Preflight, PreflightSystems};
+
+pub use act::{Act, ActMut};
+pub use action::{Action, AnyAction};
+pub use addressed::{To, Totals};
+pub use agenda::{Agenda, Later, Ticket};
+pub use app_ext::{Reader, RefereeAppExt};
+pub use brain::{Decision, Think};
+pub use clock::{Clock, Pace, Progress, Status};
+pub use dice::{Dice, Stream};
+pub use game::{Endless, GameCommandsExt, GameStarted, NextGame, NextSetup, Outcome};
+pub use id::{Id, Ids};
+pub use judge::May;
+pub use rand;
+pub use refusal::{RefereeRefusal, Refusal};
+pub use resolve::{Applied, Refused};
+pub use seats::{Seat, Seats};
+pub use snapshot::{Checksum, GameWorldExt, Restored, Snapshot, StateError};
+pub use state::GameState;
+pub use stepper::StepTimed;
+pub use turn::{Frozen, Turn};
+
+/// What most users of this crate need.
+pub mod prelude {
+    pub use rand::{RngExt as _, seq::IndexedRandom as _};
+
+    pub use crate::{
+        Act, ActMut, AnyAction, Applied, Clock, Decision, Dice, Endless, Frozen, GameCommandsExt,
+        GameStarted, GameWorldExt, Id, Ids, Later, May, NextGame, NextSetup, Outcome, Pace,
+        Progress, RefereeAppExt, RefereePlugin, RefereeSystems, Refusal, Refused, Restored, Seat,
+        Seats, Status, Stream, Think, To, Totals, Turn,
+    };
+}
+
+/// The referee's own systems.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RefereeSystems {
+    /// In [`StepSystems::Decide`]: asks the brains that are due. Go before it to prepare something
+    /// that they all read, such as a distance map.
+    Decide,
+    /// In [`StepSystems::Resolve`]: checks and applies the step's actions.
+    Resolve,
+}
+
+/// Runs the game's steps. Registering state or a rule adds it for you.
+#[derive(Default)]
+pub struct RefereePlugin;
+
+impl Plugin for RefereePlugin {
+    fn build(&self, app: &mut App) {
+        app.add_shared(RefereeCore);
+    }
+
+    fn is_unique(&self) -> bool {
+        false
+    }
+}
+
+struct RefereeCore;
+
+impl Plugin for RefereeCore {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(FlowPlugin)
+            .init_resource::<state::Registry>()
+            .init_resource::<rulebook::Rulebook>()
+            .init_resource::<brain::Brains>()
+            .init_resource::<agenda::Postbox>()
+            .init_resource::<game::Setups>()
+            .init_resource::<moment::Moment>()
+            .init_resource::<Clock>()
+            .init_resource::<Pace>()
+            .init_resource::<Status>()
+            .init_resource::<Seats>()
+            .init_resource::<NextGame>()
+            .init_resource::<Ids>()
+            .init_resource::<Agenda>()
+            .init_resource::<Progress>()
+            .init_resource::<Dice>()
+            .init_resource::<Endless>()
+            .register_state::<Progress>("troupe.progress")
+            .register_state::<Dice>("troupe.dice")
+            .register_state::<Endless>("troupe.endless")
+            .register_state::<Outcome>("troupe.outcome")
+            .register_state::<Seat>("troupe.seat")
+            .register_state::<Turn>("troupe.turn")
+            .register_state::<Frozen>("troupe.frozen")
+            .add_announcement::<Applied>()
+            .add_announcement::<Refused>()
+            .add_announcement::<GameStarted>()
+            .add_announcement::<Restored>()
+            .add_message::<StepTimed>()
+            .add_systems(
+                Preflight,
+                (
+                    (clock::set_timestep, resolve::take_office).in_set(PreflightSystems::Prepare),
+                    game::start_first_game.in_set(PreflightSystems::Begin),
+                ),
+            )
+            .add_systems(FixedUpdate, clock::count_fixed_tick)
+            .add_systems(RunFixedMainLoop, stepper::run_steps.in_set(FrameSystems::Process))
+            .configure_sets(
+                Step,
+                (
+                    RefereeSystems::Decide.in_set(StepSystems::Decide),
+                    RefereeSystems::Resolve.in_set(StepSystems::Resolve),
+                ),
+            )
+            .add_systems(
+                Step,
+                (
+                    brain::ask_brains.in_set(RefereeSystems::Decide),
+                    resolve::apply_actions.in_set(RefereeSystems::Resolve),
+                ),
+            );
+        state::register::<Agenda>(app, "troupe.agenda", Writers::Any);
+        id::guard(app);
+    }
+
+    fn finish(&self, app: &mut App) {
+        if !app.is_plugin_added::<TimePlugin>() {
+            app.world().resource::<troupe_modules::Findings>().error(
+                "the referee needs Bevy's `TimePlugin`",
+                "Add `DefaultPlugins` or `MinimalPlugins`.",
+            );
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! Works out what the next step is: how much time passes, and who acts.
+
+use bevy::{ecs::system::SystemParam, prelude::*};
+
+use crate::{
+    Agenda, AnyAction, Clock, Frozen, Id, Progress, RefereeRefusal, Refusal, Refused, Seat, Seats,
+    Turn,
+    act::Context,
+    agenda,
+    brain::{ATTEMPTS, Brains, Due, HasBrain, Question, Thought},
+    resolve::Referee,
+};
+
+/// The actions of the running step, from the referee's preparation to [`apply_actions`](crate::resolve::apply_actions).
+#[derive(Resource, Default)]
+pub(crate) struct Moment {
+    pub(crate) inputs: Vec<Input>,
+    pub(crate) queued: Vec<(u64, Option<Id>, AnyAction)>,
+    pub(crate) due: Vec<Due>,
+}
+
+pub(crate) struct Input {
+    pub(crate) seat: Seat,
+    pub(crate) id: Id,
+    pub(crate) actor: Entity,
+    /// `None` if a bot lets its turn pass.
+    pub(crate) action: Option<AnyAction>,
+}
+
+/// A step that is ready to run.
+#[derive(Default)]
+pub(crate) struct Plan {
+    ticks: u64,
+    inputs: Vec<Input>,
+    brains_act: bool,
+    is_settling: bool,
+    pub(crate) has_bot_turn: bool,
+}
+
+/// Why there is no step to run.
+pub(crate) enum NoPlan {
+    Human,
+    BotDelay,
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Actors<'w, 's> {
+    turns: Query<'w, 's, &'static mut Turn, Without<Frozen>>,
+    seats: Query<'w, 's, (&'static Seat, &'static Id, Entity, Has<Turn>), Without<Frozen>>,
+    others: Query<
+        'w,
+        's,
+        (&'static Id, Entity),
+        (Or<(With<Turn>, With<HasBrain>)>, Without<Seat>, Without<Frozen>),
+    >,
+}
+
+/// A seat that may act in the next step.
+pub(crate) struct Candidate {
+    seat: Seat,
+    id: Id,
+    actor: Entity,
+    takes_turns: bool,
+}
+
+impl Actors<'_, '_> {
+    /// The ticks until anybody is due, and the seats that can act then.
+    pub(crate) fn look_ahead(&self, clock: Clock) -> (Option<u64>, Vec<Candidate>) {
+        let wait = match clock {
+            Clock::Turns => self.turns.iter().filter_map(Turn::wait).min(),
+            Clock::Fixed(_) => Some(1),
+        };
+        let is_due = |actor| {
+            self.turns.get(actor).ok().and_then(Turn::wait).is_some_and(|own| Some(own) <= wait)
+        };
+        let mut seats: Vec<_> = self
+            .seats
+            .iter()
+            .map(|(&seat, &id, actor, takes_turns)| Candidate { seat, id, actor, takes_turns })
+            .filter(|candidate| !candidate.takes_turns || is_due(candidate.actor))
+            .collect();
+        seats.sort_by_key(|candidate| (candidate.seat, candidate.id));
+        (wait, seats)
+    }
+
+    /// Lets time pass, and returns the actors with no seat that are due.
+    pub(crate) fn advance(&mut self, plan: &Plan, clock: Clock) -> Vec<Due> {
+        if plan.ticks > 0 {
+            self.turns.iter_mut().for_each(|mut turn| turn.recover(plan.ticks));
+        }
+        if !plan.brains_act {
+            return Vec::new();
+        }
+        let is_due = |actor| self.turns.get(actor).map_or(clock != Clock::Turns, Turn::is_due);
+        let due = self.others.iter().filter(|&(_, actor)| is_due(actor));
+        let mut due: Vec<_> = due.map(|(&id, actor)| (id, actor)).collect();
+        due.sort_unstable();
+        let undecided = |(id, actor)| Due { id, actor, thought: Thought::default() };
+        due.into_iter().map(undecided).collect()
+    }
+}
+
+pub(crate) fn plan(
+    world: &mut World,
+    (wait, candidates): (Option<u64>, Vec<Candidate>),
+    bots_may_act: bool,
+) -> Result<Plan, NoPlan> {
+    let is_fixed = *world.resource::<Clock>() != Clock::Turns;
+    let Progress { ticks: now, settled, .. } = *world.resource();
+    let mut dues =
+        world.resource::<Agenda>().tickets().map(|ticket| ticket.due().saturating_sub(now));
+    if !is_fixed
+        && let Some(ticks) = dues.find(|&ticks| ticks > 0 || !settled)
+        && wait.is_none_or(|wait| ticks <= wait)
+    {
+        return Ok(Plan { ticks, is_settling: ticks == 0, ..default() });
+    }
+    drop(dues);
+
+    let uses_bots = world.resource::<Seats>().bots() && !candidates.is_empty();
+    if uses_bots && !bots_may_act && !is_fixed {
+        return Err(NoPlan::BotDelay);
+    }
+    let mut plan = Plan { has_bot_turn: uses_bots, ..default() };
+    let (mut acting, mut undecided) = (false, false);
+    for candidate in candidates {
+        // Two entities of one seat take a step each, so that each action is checked as it comes.
+        let is_first = plan.inputs.last().is_none_or(|last| last.seat != candidate.seat);
+        let input = if is_first { next_input(world, &candidate, uses_bots) } else { None };
+        acting |= candidate.takes_turns && input.is_some();
+        undecided |= candidate.takes_turns && input.is_none();
+        let takes_all = is_fixed && !candidate.takes_turns && input.is_some();
+        plan.inputs.extend(input);
+        while takes_all && let Some(action) = world.resource_mut::<Seats>().pop(candidate.seat) {
+            plan.inputs.push(candidate.input(Some(action)));
+        }
+    }
+    plan.brains_act = is_fixed || (wait.is_some() && !undecided);
+    if plan.brains_act || acting {
+        plan.ticks = wait.unwrap_or(0);
+    } else if plan.inputs.is_empty() {
+        return Err(NoPlan::Human);
+    }
+    Ok(plan)
+}
+
+impl Candidate {
+    fn input(&self, action: Option<AnyAction>) -> Input {
+        Input { seat: self.seat, id: self.id, actor: self.actor, action }
+    }
+
+    /// Checks an action ahead of its step, and announces a refusal.
+    fn precheck(&self, world: &mut World, action: &AnyAction) -> Result<(), Refusal> {
+        let mut action = action.clone();
+        let context = Context::new(Some(self.actor), *world.resource(), [0; 3]);
+        let verdict = world.resource_scope(|world, mut referee: Mut<Referee>| {
+            referee.judge.judge(&mut action, &context, world)
+        });
+        verdict.map(drop).inspect_err(|reason| {
+            let (actor, seat, reason) = (Some(self.id), Some(self.seat), reason.clone());
+            world.write_message(Refused { actor, seat, action, reason });
+        })
+    }
+}
+
+fn next_input(world: &mut World, candidate: &Candidate, use_bot: bool) -> Option<Input> {
+    while world.resource::<Seats>().pending(candidate.seat) > 0 {
+        let action = world.resource_mut::<Seats>().pop(candidate.seat)?;
+        if candidate.precheck(world, &action).is_ok() {
+            return Some(candidate.input(Some(action)));
+        }
+    }
+    if !use_bot {
+        return None;
+    }
+    let mut bot = std::mem::take(&mut world.resource_mut::<Brains>().bot);
+    let (mut chosen, mut refusal) = (None, None);
+    for attempt in 0..ATTEMPTS {
+        let question = Question {
+            actor: candidate.actor,
+            id: candidate.id,
+            attempt,
+            refused: refusal.as_ref(),
+        };
+        let Some(action) = bot.think(question, world).action else { break };
+        refusal = candidate.precheck(world, &action).err();
+        if refusal.is_none() {
+            chosen = Some(action);
+            break;
+        }
+    }
+    world.resource_mut::<Brains>().bot = bot;
+    (chosen.is_some() || candidate.takes_turns).then(|| candidate.input(chosen))
+}
+
+/// Starts the planned step: moves the clock on, and lines up the actions.
+pub(crate) fn begin(world: &mut World, plan: Plan, due: Vec<Due>) {
+    let clock = *world.resource::<Clock>();
+    let mut progress = world.resource_mut::<Progress>();
+    let before = progress.ticks;
+    progress.steps += 1;
+    progress.ticks = before.saturating_add(plan.ticks);
+    progress.settled = plan.is_settling;
+    let Progress { steps, ticks, .. } = *progress;
+    world.resource_mut::<crate::Dice>().step = steps;
+    *world.resource_mut::<Time>() = clock.time(before, ticks);
+    let queued = agenda::take_due(world, ticks);
+    *world.resource_mut() = Moment { inputs: plan.inputs, queued, due };
+}
+
+/// Refuses the actions that no step will ever take.
+pub(crate) fn refuse_hopeless(world: &mut World, seated: &[Seat], is_over: bool) {
+    let seats = world.resource_mut::<Seats>().into_inner();
+    let overflow = std::mem::take(&mut seats.overflow).into_iter();
+    let mut hopeless: Vec<_> =
+        overflow.map(|(seat, action)| (seat, action, RefereeRefusal::Backlog)).collect();
+    for (&seat, queue) in &mut seats.queues {
+        let reason = match seated.contains(&seat) {
+            _ if is_over => RefereeRefusal::GameOver,
+            false => RefereeRefusal::EmptySeat(seat),
+            true => continue,
+        };
+        hopeless.extend(queue.drain(..).map(|action| (seat, action, reason.clone())));
+    }
+    for (seat, action, reason) in hopeless {
+        world.write_message(Refused {
+            actor: None,
+            seat: Some(seat),
+            action,
+            reason: reason.into(),
+        });
+    }
+}

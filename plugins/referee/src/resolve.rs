@@ -1,0 +1,269 @@
+//! The one path that every action takes.
+
+use std::any::TypeId;
+
+use bevy::{
+    ecs::{query::FilteredAccessSet, system::RunSystemError},
+    prelude::*,
+};
+use troupe_flow::{Delegate, FlowGraph, short_name};
+use troupe_modules::Findings;
+
+use crate::{
+    AnyAction, Dice, Endless, Frozen, Id, Ids, Outcome, Progress, RefereeRefusal, Refusal, Seat,
+    Turn,
+    act::Context,
+    brain::{ATTEMPTS, Brains, Due, Question, ask_brains},
+    judge::{Judge, failure},
+    moment::{Input, Moment},
+    rulebook::{Apply, Rulebook},
+};
+
+/// How many consequences can follow one from another.
+const DEEPEST_CHAIN: usize = 100;
+/// How many consequences one action can have in all.
+const LARGEST_CHAIN: u64 = 1_000_000;
+
+/// An action has taken effect.
+#[derive(Message, Clone, Debug)]
+pub struct Applied {
+    /// Who did it.
+    pub actor: Option<Id>,
+    /// The seat that asked for it. A consequence has none.
+    pub seat: Option<Seat>,
+    /// The name of its rule.
+    pub rule: &'static str,
+    /// The action, after modifiers and redirects.
+    pub action: AnyAction,
+    /// 0 for an action in its own right, 1 for its consequences, and so on.
+    pub depth: usize,
+}
+
+/// An action was refused, and nothing has changed.
+#[derive(Message, Clone, Debug)]
+pub struct Refused {
+    /// Who tried it.
+    pub actor: Option<Id>,
+    /// The seat that asked for it. A consequence has none.
+    pub seat: Option<Seat>,
+    /// The action, after modifiers and redirects.
+    pub action: AnyAction,
+    /// Why.
+    pub reason: Refusal,
+}
+
+#[derive(Resource)]
+pub(crate) struct Referee {
+    pub(crate) judge: Judge,
+    applies: Vec<(&'static str, Box<dyn Apply>)>,
+}
+
+/// Initialises the rules and brains, and tells the flow checks what they touch.
+pub(crate) fn take_office(world: &mut World) {
+    fn type_of<M>(system: impl IntoSystem<(), (), M>) -> TypeId {
+        IntoSystem::into_system(system).system_type()
+    }
+    let declare = |world: &mut World, name, module, host, access| {
+        FlowGraph::add_delegate(world, Delegate { name, module, host, access });
+    };
+    let judge = Judge::new(world);
+    let mut own = judge.access.clone();
+    own.add_resource_write(world.register_component::<Progress>());
+    own.add_resource_write(world.register_component::<Dice>());
+    own.add_resource_write(world.register_component::<Endless>());
+    own.add_resource_write(world.register_component::<Messages<Applied>>());
+    own.add_resource_write(world.register_component::<Messages<Refused>>());
+    own.add(world.query::<(&mut Turn, &mut Id)>().component_access().clone());
+
+    for (spec, access) in world.resource_scope(|world, mut brains: Mut<Brains>| brains.wake(world))
+    {
+        let mut memory = bevy::ecs::query::FilteredAccess::matches_everything();
+        memory.add_write(spec.memory);
+        own.add(memory);
+        declare(world, format!("brain {}", spec.name), spec.module, type_of(ask_brains), access);
+    }
+
+    let rules = world.resource_mut::<Rulebook>().into_inner().rules.iter_mut();
+    let rules = rules.filter_map(|rule| Some((rule.name, rule.module.clone(), rule.apply.take()?)));
+    let mut applies = Vec::new();
+    let mut accesses: Vec<(_, _, FilteredAccessSet)> = Vec::new();
+    for (name, module, mut apply) in rules.collect::<Vec<_>>() {
+        accesses.push((name, module, apply.initialize(world)));
+        applies.push((name, apply));
+    }
+    accesses.sort_by_key(|&(name, ..)| name);
+    for (name, module, access) in accesses {
+        declare(world, format!("rule {name}"), module, type_of(apply_actions), access);
+    }
+    declare(world, "the referee".to_owned(), None, type_of(apply_actions), own);
+    world.insert_resource(Referee { judge, applies });
+}
+
+pub(crate) fn apply_actions(world: &mut World) {
+    let Moment { inputs, queued, due } = std::mem::take(&mut *world.resource_mut());
+    let is_over = |world: &World| world.contains_resource::<Outcome>();
+    world.resource_scope(|world, mut referee: Mut<Referee>| {
+        // Seats go first: theirs were checked against the state as it is now.
+        for (number, input) in (1..).zip(inputs) {
+            if !is_over(world) {
+                referee.play_seat(world, number, input);
+            }
+        }
+        for (serial, actor, action) in queued {
+            if !is_over(world) {
+                // A refusal has been announced, and nobody is there to try again.
+                let _ = referee.resolve(world, actor, None, action, [0, serial]);
+            }
+        }
+        for due in due {
+            if !is_over(world) {
+                referee.play_brain(world, due);
+            }
+        }
+    });
+}
+
+impl Referee {
+    fn play_seat(
+        &mut self,
+        world: &mut World,
+        number: u64,
+        Input { seat, id, actor, action }: Input,
+    ) {
+        let Some(action) = action else {
+            return spend(world, actor, Turn::COST);
+        };
+        if let Ok(cost) = self.resolve(world, Some(id), Some(seat), action, [id.0, number]) {
+            world.resource_mut::<Progress>().inputs += 1;
+            spend(world, actor, cost);
+        }
+    }
+
+    fn play_brain(&mut self, world: &mut World, Due { id, actor, mut thought }: Due) {
+        if !world.get_entity(actor).is_ok_and(|actor| !actor.contains::<Frozen>()) {
+            return;
+        }
+        for attempt in 1..=ATTEMPTS {
+            let resolved = thought
+                .action
+                .take()
+                .map(|action| self.resolve(world, Some(id), None, action, [id.0, 0]));
+            match resolved.unwrap_or(Ok(Turn::COST)) {
+                Ok(cost) => {
+                    if let (Some(remember), Ok(mut actor)) =
+                        (thought.remember, world.get_entity_mut(actor))
+                    {
+                        remember(&mut actor);
+                    }
+                    // A brain that found a free action could otherwise stop time for everybody.
+                    return spend(world, actor, cost.max(1));
+                }
+                Err(refusal) if attempt < ATTEMPTS => {
+                    let question = Question { actor, id, attempt, refused: Some(&refusal) };
+                    let mut worker = std::mem::take(&mut world.resource_mut::<Brains>().workers[0]);
+                    thought = worker.think(question, world);
+                    world.resource_mut::<Brains>().workers[0] = worker;
+                }
+                Err(_) => {}
+            }
+        }
+        spend(world, actor, Turn::COST);
+    }
+
+    /// Applies an action and then its consequences, depth first, and returns its cost.
+    fn resolve(
+        &mut self,
+        world: &mut World,
+        actor: Option<Id>,
+        seat: Option<Seat>,
+        action: AnyAction,
+        [who, which]: [u64; 2],
+    ) -> Result<u32, Refusal> {
+        let entity =
+            actor.map(|id| world.resource::<Ids>().entity(id).unwrap_or(Entity::PLACEHOLDER));
+        let context = Context::new(entity, *world.resource(), [who, which, 1]);
+        let rule = self.apply(world, &context, seat, action, 0)?;
+
+        let mut trail = Vec::new();
+        let mut pending = Vec::new();
+        let (cost, mut last) = (context.cost.get(), Some((rule, context)));
+        for count in 2.. {
+            if let Some((rule, context)) = last.take() {
+                let consequences = context.consequences.into_inner();
+                if !consequences.is_empty() {
+                    trail.push(rule);
+                    pending.extend(consequences.into_iter().rev().map(|next| (trail.len(), next)));
+                }
+            }
+            let Some((depth, (actor, action))) = pending.pop() else { break };
+            trail.truncate(depth);
+            if depth > DEEPEST_CHAIN || count > LARGEST_CHAIN {
+                report_runaway(world, &trail);
+                break;
+            }
+            let context = Context::new(actor, *world.resource(), [who, which, count]);
+            last =
+                self.apply(world, &context, None, action, depth).ok().map(|rule| (rule, context));
+        }
+        Ok(cost)
+    }
+
+    /// Checks and applies one action, and returns the name of its rule.
+    fn apply(
+        &mut self,
+        world: &mut World,
+        context: &Context,
+        seat: Option<Seat>,
+        mut action: AnyAction,
+        depth: usize,
+    ) -> Result<&'static str, Refusal> {
+        let found = context
+            .actor
+            .map(|actor| world.get_entity(actor).map(|actor| actor.get::<Id>().copied()));
+        let (actor, verdict) = match found.transpose() {
+            Ok(id) => (id.flatten(), self.judge.judge(&mut action, context, world)),
+            Err(_) => (None, Err(RefereeRefusal::NoActor.into())),
+        };
+        let (rule, apply) = match verdict {
+            Ok(index) => &mut self.applies[index],
+            Err(reason) => {
+                world.write_message(Refused { actor, seat, action, reason: reason.clone() });
+                return Err(reason);
+            }
+        };
+        let problem = match apply.run(&action, context, world) {
+            Ok(()) => context.redirect.take().map(|_| {
+                format!(
+                    "`{}` calls `Act::instead`, which only a check can",
+                    short_name(&apply.name())
+                )
+            }),
+            Err(RunSystemError::Skipped(error)) => Some(failure(&apply.name(), &error.into())),
+            Err(RunSystemError::Failed(error)) => Some(failure(&apply.name(), &error)),
+        };
+        if let Some(problem) = problem {
+            let cure = format!("Have the check of the rule {rule:?} refuse or redirect this case.");
+            world.resource::<Findings>().error(problem, cure);
+        }
+        world.resource_mut::<Progress>().actions += 1;
+        world.write_message(Applied { actor, seat, rule, action, depth });
+        Ok(rule)
+    }
+}
+
+fn spend(world: &mut World, actor: Entity, cost: u32) {
+    if let Some(mut turn) = world.get_mut::<Turn>(actor) {
+        turn.spend(cost);
+    }
+}
+
+fn report_runaway(world: &World, trail: &[&str]) {
+    let shown = trail.iter().take(12).copied().collect::<Vec<_>>().join(" -> ");
+    world.resource::<Findings>().error(
+        format!("a chain of consequences ran away and was cut: {shown} -> ..."),
+        format!(
+            "Let one of these checks refuse, or spread the chain over steps with `Later`. A chain \
+             can be {DEEPEST_CHAIN} deep and hold {LARGEST_CHAIN} actions."
+        ),
+    );
+}

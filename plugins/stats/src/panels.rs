@@ -1,0 +1,75 @@
+use bevy::prelude::*;
+use troupe_screen::{
+    Panels,
+    egui::{self, Align2, Color32, FontId, RichText},
+    egui_color,
+};
+
+use crate::{Stat, StatSheet, StatsPlugin};
+
+const BRIGHT: Color32 = Color32::from_rgb(236, 238, 242);
+const HEADING: Color32 = Color32::from_rgb(222, 184, 110);
+
+pub(crate) fn draw_full(mut panels: Panels, sheet: Res<StatSheet>) {
+    panels.show(StatsPlugin::NAME, |ui| {
+        ui.spacing_mut().item_spacing.y = 5.0;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        for (index, stat) in sheet.iter().enumerate() {
+            match stat {
+                Stat::Heading(text) => {
+                    ui.add_space(if index == 0 { 4.0 } else { 14.0 });
+                    ui.label(
+                        RichText::new(text.to_uppercase()).color(HEADING).extra_letter_spacing(1.0),
+                    );
+                }
+                Stat::Bar { label, value, max, color } => {
+                    bar(ui, ui.available_width(), label, *value, *max, *color)
+                }
+                Stat::Value { label, text } => {
+                    let sides = egui::Sides::new().shrink_left().truncate();
+                    sides.show(ui, |ui| ui.label(label), |ui| ui.colored_label(BRIGHT, text));
+                }
+                Stat::Note(text, color) => {
+                    ui.add(egui::Label::new(RichText::new(text).color(egui_color(*color))).wrap());
+                }
+            }
+        }
+    });
+}
+
+pub(crate) fn draw_compact(mut panels: Panels, sheet: Res<StatSheet>) {
+    panels.show(StatsPlugin::COMPACT, |ui| {
+        ui.horizontal_centered(|ui| {
+            for stat in sheet.iter() {
+                match stat {
+                    Stat::Bar { label, value, max, color } => {
+                        bar(ui, 170.0, label, *value, *max, *color)
+                    }
+                    Stat::Value { label, text } => {
+                        ui.label(label);
+                        ui.colored_label(BRIGHT, text);
+                    }
+                    Stat::Heading(_) | Stat::Note(..) => continue,
+                }
+                ui.add_space(10.0);
+            }
+        });
+    });
+}
+
+fn bar(ui: &mut egui::Ui, width: f32, label: &str, value: i64, max: i64, color: Color) {
+    let (whole, _) = ui.allocate_exact_size(egui::vec2(width.max(0.0), 20.0), egui::Sense::hover());
+    let share = (value as f32 / max.max(1) as f32).clamp(0.0, 1.0);
+    let (painter, font) = (ui.painter(), FontId::monospace(13.0));
+    painter.rect_filled(whole, 3, Color32::from_rgb(40, 43, 53));
+    painter.rect_filled(whole.split_left_right_at_fraction(share).0, 3, egui_color(color));
+    let inside = whole.shrink(6.0);
+    painter.text(inside.left_center(), Align2::LEFT_CENTER, label, font.clone(), BRIGHT);
+    painter.text(
+        inside.right_center(),
+        Align2::RIGHT_CENTER,
+        format!("{value}/{max}"),
+        font,
+        BRIGHT,
+    );
+}

@@ -1,0 +1,61 @@
+#![doc = include_str!("../docs/guide.md")]
+
+mod group;
+#[cfg(feature = "referee")]
+pub mod testing;
+
+pub use group::TroupePlugins;
+#[cfg(feature = "actors")]
+pub use troupe_actors as actors;
+#[cfg(feature = "debug_ui")]
+pub use troupe_debug_ui as debug_ui;
+#[cfg(feature = "flow")]
+pub use troupe_flow as flow;
+#[cfg(feature = "grid")]
+pub use troupe_grid as grid;
+#[cfg(feature = "launcher")]
+pub use troupe_launcher as launcher;
+#[cfg(feature = "levels")]
+pub use troupe_levels as levels;
+#[cfg(feature = "map_view")]
+pub use troupe_map_view as map_view;
+#[cfg(feature = "messages")]
+pub use troupe_messages as messages;
+pub use troupe_modules as modules;
+#[cfg(feature = "player")]
+pub use troupe_player as player;
+#[cfg(feature = "referee")]
+pub use troupe_referee as referee;
+#[cfg(feature = "screen")]
+pub use troupe_screen as screen;
+#[cfg(feature = "stats")]
+pub use troupe_stats as stats;
+
+/// What most games need, from every plugin that is enabled.
+pub mod prelude {
+    #[cfg(feature = "actors")]
+    pub use crate::actors::prelude::*;
+    #[cfg(feature = "debug_ui")]
+    pub use crate::debug_ui::prelude::*;
+    #[cfg(feature = "flow")]
+    pub use crate::flow::prelude::*;
+    #[cfg(feature = "grid")]
+    pub use crate::grid::prelude::*;
+    #[cfg(feature = "launcher")]
+    pub use crate::launcher::prelude::*;
+    #[cfg(feature = "levels")]
+    pub use crate::levels::prelude::*;
+    #[cfg(feature = "map_view")]
+    pub use crate::map_view::prelude::*;
+    #[cfg(feature = "messages")]
+    pub use crate::messages::prelude::*;
+    #[cfg(feature = "player")]
+    pub use crate::player::prelude::*;
+    #[cfg(feature = "referee")]
+    pub use crate::referee::prelude::*;
+    #[cfg(feature = "screen")]
+    pub use crate::screen::prelude::*;
+    #[cfg(feature = "stats")]
+    pub use crate::stats::prelude::*;
+    pub use crate::{TroupePlugins, modules::prelude::*};
+}
