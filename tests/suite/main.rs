@@ -1,1 +1,24 @@
-//! x
+//! Every integration test, in one binary, since each binary has to link Bevy.
+
+mod actors;
+mod cli;
+mod common;
+mod flow;
+mod grid;
+mod levels;
+mod map_view;
+mod modules;
+mod panels;
+mod player;
+mod referee;
+mod screen;
+mod survivor;
+mod window;
+
+#[path = "../../examples/survivor"]
+mod example {
+    pub mod game;
+}
+
+#[path = "../support/messy.rs"]
+mod messy;

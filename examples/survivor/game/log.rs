@@ -24,7 +24,7 @@ fn greet(mut started: MessageReader<GameStarted>, mut log: ResMut<MessageLog>) {
     if started.read().count() > 0 {
         log.clear();
         log.add(ALARM, "The dead are walking. Gather supplies, and stay alive.");
-        log.add(PLAIN, "Walk with the arrow keys. Press ? for help.");
+        log.add(PLAIN, "Walk with the arrow keys. Press ? for help, and F12 to switch modules.");
     }
 }
 

@@ -31,7 +31,7 @@ impl Score {
 
 /// The score's one writer. The rules only say what has happened.
 fn keep_score(mut news: MessageReader<News>, progress: Res<Progress>, mut score: ResMut<Score>) {
-    score.turns = (progress.ticks / u64::from(Turn::COST)) as u32;
+    score.turns = progress.inputs as u32;
     for News { what, .. } in news.read() {
         match what {
             What::Killed { attacker, target } if attacker.is_hero() => {

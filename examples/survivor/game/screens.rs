@@ -1,6 +1,9 @@
 //! The boxes over the map: help, giving up, and death.
 
-use bevy::prelude::*;
+use bevy::{
+    input::keyboard::{Key, KeyboardInput},
+    prelude::*,
+};
 use bevy_troupe::prelude::*;
 
 use super::{
@@ -12,7 +15,8 @@ use super::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_message::<Request>()
+    app.add_plugins(ScreenPlugin)
+        .add_message::<Request>()
         .init_resource::<Dialog>()
         .add_systems(Update, answer_requests)
         .add_systems(
@@ -43,14 +47,15 @@ pub enum Dialog {
 
 fn answer_requests(
     mut requests: MessageReader<Request>,
-    mut keyboard: MessageReader<bevy::input::keyboard::KeyboardInput>,
+    mut keyboard: MessageReader<KeyboardInput>,
     outcome: Option<Res<Outcome>>,
     mut dialog: ResMut<Dialog>,
     mut next: ResMut<NextGame>,
     mut capture: ResMut<Capture>,
 ) {
     // An open box has captured the keys, so it reads the keyboard itself.
-    for press in keyboard.read().filter(|press| press.state.is_pressed() && !press.repeat) {
+    let presses = keyboard.read().filter(|press| press.state.is_pressed() && !press.repeat);
+    for press in presses.filter(|press| press.logical_key != Key::Shift) {
         let is_yes = press.text.as_ref().is_some_and(|text| text.eq_ignore_ascii_case("y"));
         if *dialog == Dialog::GiveUp && is_yes {
             next.start_another();
@@ -87,12 +92,12 @@ fn show_help(mut panels: Panels, controls: Res<Controls>, debug_ui: Option<Res<D
         text(ui, PLAIN, "things to take them. Turns, kills and supplies all score.");
         ui.add_space(10.0);
         ui.horizontal_top(|ui| {
-            egui::Grid::new("keys").spacing([18.0, 3.0]).show(ui, |ui| {
+            egui::Grid::new("keys").min_col_width(8.0).spacing([18.0, 3.0]).show(ui, |ui| {
                 let debug_key =
                     debug_ui.map(|debug| ("Debug UI", vec![format!("{:?}", debug.key)]));
                 for (name, keys) in controls.iter().flat_map(Bindings::describe).chain(debug_key) {
                     text(ui, FAINT, name);
-                    text(ui, PLAIN, keys.join("  "));
+                    keys.into_iter().for_each(|key| text(ui, PLAIN, key));
                     ui.end_row();
                 }
             });

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use bevy::{platform::collections::HashSet, prelude::*};
-use bevy_troupe::{prelude::*, referee::rand::seq::SliceRandom};
+use bevy_troupe::{grid::in_range, prelude::*, referee::rand::seq::SliceRandom};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -17,9 +17,11 @@ use super::{
 const CELLS_PER_ACTOR: usize = 70;
 /// Nobody starts this near to the hero, if there is room elsewhere.
 const HEAD_START: u32 = 6;
+/// How far from home the hero knows a generated town at the start.
+const NEIGHBOURHOOD: u32 = 21;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins(LevelsPlugin).add_systems(Start, start_game);
+    app.add_plugins(LevelsPlugin).add_systems(Start, (start_game, know_the_neighbourhood).chain());
 }
 
 #[derive(Resource, Clone, Debug, Serialize, Deserialize)]
@@ -141,6 +143,25 @@ fn start_game(
         commands.spawn((item, level.at(cell)));
     }
     Ok(())
+}
+
+fn know_the_neighbourhood(
+    setup: Res<Setup>,
+    levels: Res<Levels>,
+    hero: Single<(&Position, &mut Explored)>,
+) {
+    let (home, mut explored) = hero.into_inner();
+    if let (None, Some(town)) = (&setup.map, levels.get(home.level)) {
+        let around = town::cells(IRect::from_center_half_size(
+            home.cell,
+            IVec2::splat(NEIGHBOURHOOD as i32),
+        ));
+        explored.learn(
+            home.level,
+            &town.grid,
+            around.filter(|&cell| in_range(cell - home.cell, NEIGHBOURHOOD)),
+        );
+    }
 }
 
 fn open_cells(grid: &Grid) -> impl Iterator<Item = IVec2> {

@@ -155,7 +155,7 @@ impl Builder<'_> {
     }
 }
 
-fn cells(area: IRect) -> impl Iterator<Item = IVec2> {
+pub fn cells(area: IRect) -> impl Iterator<Item = IVec2> {
     (area.min.y..=area.max.y)
         .flat_map(move |y| (area.min.x..=area.max.x).map(move |x| IVec2::new(x, y)))
 }

@@ -53,7 +53,11 @@ fn row(ui: &mut egui::Ui, module: &ModuleHandle) -> Option<ModuleState> {
     let mut is_ticked = module.is_showing();
     let prefix = if module.alternative_to().is_some() { "or " } else { "" };
     let name = RichText::new(format!("{prefix}{}", module.name())).strong();
-    if ui.checkbox(&mut is_ticked, name).changed() {
+    let mut checkbox = ui.checkbox(&mut is_ticked, name);
+    if !module.about().is_empty() {
+        checkbox = checkbox.on_hover_text(module.about());
+    }
+    if checkbox.changed() {
         request = Some(if is_ticked { ModuleState::On } else { ModuleState::Off });
     }
 
@@ -74,6 +78,5 @@ fn row(ui: &mut egui::Ui, module: &ModuleHandle) -> Option<ModuleState> {
         request = Some(next);
     }
 
-    ui.label(module.about());
     request
 }

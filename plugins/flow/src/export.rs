@@ -46,7 +46,7 @@ impl FlowGraph {
     pub fn to_mermaid(&self) -> String {
         let quote = |text: &str| {
             let escape = |c: char| match c {
-                c if c.is_alphanumeric() || " _()".contains(c) => c.to_string(),
+                c if c.is_alphanumeric() || " _()[]:.,".contains(c) => c.to_string(),
                 c => format!("#{};", u32::from(c)),
             };
             format!("\"{}\"", text.chars().map(escape).collect::<String>())

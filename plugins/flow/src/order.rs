@@ -1,6 +1,6 @@
 //! Derives one schedule's order from its systems' signatures.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use bevy::ecs::component::ComponentId;
 
@@ -17,7 +17,10 @@ impl ScheduleFlow {
     /// Fills in the edges and the order. `reach` starts as the explicit order of the systems,
     /// which come first in `nodes`, sorted by the rule for ties.
     pub(crate) fn derive(&mut self, mut reach: Reach, graph: &FlowGraph) {
-        let messages = self.message_edges(graph);
+        let mut messages = self.message_edges(graph);
+        // In a loop, the edge that gives way is then the one that leads back towards the source.
+        let depths = depths(self.nodes.len(), &messages);
+        messages.sort_by_key(|edge| depths[edge.from]);
         let is_open = |a: usize, b: usize| {
             let (a, b) = (self.runner(a), self.runner(b));
             a != b && !reach.precedes(a, b) && !reach.precedes(b, a)
@@ -83,6 +86,25 @@ impl ScheduleFlow {
         );
         sorted_edges(edges, Reason::State, graph)
     }
+}
+
+/// How many messages lie between each node and the nearest one that reads none.
+fn depths(count: usize, edges: &[Edge]) -> Vec<usize> {
+    let (mut depths, mut next) = (vec![0; count], vec![Vec::new(); count]);
+    for edge in edges {
+        depths[edge.to] = usize::MAX;
+        next[edge.from].push(edge.to);
+    }
+    let mut frontier: VecDeque<_> = (0..count).filter(|&node| depths[node] == 0).collect();
+    while let Some(from) = frontier.pop_front() {
+        for &to in &next[from] {
+            if depths[to] == usize::MAX {
+                depths[to] = depths[from] + 1;
+                frontier.push_back(to);
+            }
+        }
+    }
+    depths
 }
 
 /// Each type with every two nodes of which the first has it in `left` and the second in `right`.

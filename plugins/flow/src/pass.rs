@@ -61,7 +61,9 @@ pub(crate) fn survey_schedules(world: &mut World) {
     let has_state = !graph.states.is_empty();
     let has_channels = graph.messages.values().any(|message| message.channel.is_some());
     let plans = world.resource::<Plans>();
-    let fallback = plans.everywhere.or((has_state || has_channels).then_some(Mode::Channels));
+    // A late reader's writer can be in any schedule.
+    let surveys_all = has_state || has_channels || !plans.modes.is_empty();
+    let fallback = plans.everywhere.or(surveys_all.then_some(Mode::Channels));
     let mode_of = |label: InternedScheduleLabel| {
         let is_game = label == Step.intern() || label == Start.intern();
         is_game.then_some(Mode::Total).or(plans.modes.get(&label).copied()).or(fallback)
@@ -77,8 +79,11 @@ pub(crate) fn survey_schedules(world: &mut World) {
             if cfg!(debug_assertions) && has_state && mode != Mode::Total {
                 watch::wrap_opaque_systems(world, schedule);
             }
-            // Passes run in the order of adding, and sync points have to follow our edges.
-            schedule.remove_build_pass::<AutoInsertApplyDeferredPass>();
+            // Passes run in the order of adding, and sync points have to follow our edges. Bevy's
+            // pass forgets each `ignore_deferred` in this, so it stays where we add none.
+            if has_channels || matches!(mode, Mode::Total | Mode::Derive) {
+                schedule.remove_build_pass::<AutoInsertApplyDeferredPass>();
+            }
             schedule.add_build_pass(OrderPass { label, mode });
             schedule.set_build_settings(schedule.get_build_settings());
             if world.resource::<Frame>().place(label).is_some()

@@ -14,19 +14,19 @@ pub(crate) struct Run {
     pub(crate) options: Options,
 }
 
-/// Lets the last frame be captured before the exit goes ahead.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct DelayExit;
-
 pub(crate) fn plugin(app: &mut App) {
     let wants_report =
         |run: Res<Run>, exit: Res<Messages<AppExit>>| run.options.report && !exit.is_empty();
     app.init_resource::<report::StepTimes>()
         .add_systems(Last, (report::time_steps, stop_at_last_step))
-        .add_systems(EndFrame, print_report.after(DelayExit).run_if(wants_report));
+        .add_systems(EndFrame, print_report.run_if(wants_report));
 }
 
-fn stop_at_last_step(run: Res<Run>, status: Res<Status>, mut exit: MessageWriter<AppExit>) {
+pub(crate) fn stop_at_last_step(
+    run: Res<Run>,
+    status: Res<Status>,
+    mut exit: MessageWriter<AppExit>,
+) {
     if run.options.steps.is_some() && matches!(*status, Status::Stopped | Status::Over) {
         exit.write(AppExit::Success);
     }

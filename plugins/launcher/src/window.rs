@@ -7,15 +7,14 @@ use bevy::{
         RenderPlugin,
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
-    window::{RequestRedraw, WindowCloseRequested},
+    window::{ExitSystems, RequestRedraw, WindowCloseRequested},
     winit::{EventLoopProxyWrapper, WinitSettings, WinitUserEvent},
 };
-use troupe_flow::EndFrame;
 use troupe_referee::{Clock, Pace};
 
 use crate::{
     LaunchError,
-    exit::{DelayExit, Run},
+    exit::{Run, stop_at_last_step},
 };
 
 /// The frames that the last step takes to reach the screen, even if it ran in the very first.
@@ -48,7 +47,14 @@ pub(crate) fn open(
         .init_resource::<LastFrame>()
         .add_systems(PreStartup, sleep_between_turns)
         .add_systems(Update, (exit_on_close, TerminalCtrlCHandlerPlugin::exit_on_flag))
-        .add_systems(EndFrame, capture_last_frame.in_set(DelayExit));
+        // Bevy closes the window as soon as it sees an exit, right after `ExitSystems`.
+        .add_systems(
+            Last,
+            capture_last_frame
+                .after(stop_at_last_step)
+                .before(ExitSystems)
+                .run_if(any_with_component::<Window>),
+        );
     Ok(())
 }
 

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use troupe_grid::{FieldOfView, TerrainId};
+use troupe_grid::{FieldOfView, Grid, TerrainId};
 
 use crate::{LevelId, Levels, Position};
 
@@ -39,6 +39,21 @@ impl Explored {
         let row = usize::try_from(cell.y).ok().filter(|_| (0..memory.width).contains(&cell.x))?;
         let known = memory.cells.get(row * memory.width as usize + cell.x as usize)?;
         known.checked_sub(1).map(TerrainId)
+    }
+
+    /// Remembers cells as they are now, as after reading a map. `grid` is that level's.
+    pub fn learn(&mut self, level: LevelId, grid: &Grid, cells: impl IntoIterator<Item = IVec2>) {
+        let (width, count) = (grid.size().x, grid.size().element_product() as usize);
+        let blank = || Memory { width, cells: vec![0; count] };
+        let memory = self.levels.entry(level).or_insert_with(blank);
+        if (memory.width, memory.cells.len()) != (width, count) {
+            *memory = blank();
+        }
+        for cell in cells {
+            if let (Some(index), Some(id)) = (grid.index(cell), grid.id(cell)) {
+                memory.cells[index] = id.0 + 1;
+            }
+        }
     }
 
     /// How many cells of a level have been seen.
@@ -84,17 +99,6 @@ pub(crate) fn remember(
 ) {
     for (seen, mut explored) in explorers {
         let Some(level) = levels.get(seen.level) else { continue };
-        let size = level.grid.size();
-        let cells = size.element_product() as usize;
-        let blank = || Memory { width: size.x, cells: vec![0; cells] };
-        let memory = explored.levels.entry(seen.level).or_insert_with(blank);
-        if (memory.width, memory.cells.len()) != (size.x, cells) {
-            *memory = blank();
-        }
-        for cell in seen.view.cells() {
-            if let (Some(index), Some(id)) = (level.grid.index(cell), level.grid.id(cell)) {
-                memory.cells[index] = id.0 + 1;
-            }
-        }
+        explored.learn(seen.level, &level.grid, seen.view.cells());
     }
 }

@@ -7,7 +7,7 @@ use troupe_screen::Screen;
 use crate::{Glyph, Light, Look, MapFocus, MapStyle, MapView, Tile};
 
 /// How much darker the edge of sight is than its middle.
-const FALLOFF: f32 = 0.34;
+const FALLOFF: f32 = 0.25;
 /// What remembered cells fade towards.
 const MEMORY: Srgba = Srgba::rgb(0.055, 0.07, 0.11);
 
@@ -98,8 +98,8 @@ fn lit(look: Look, cell: IVec2, brightness: f32) -> Tile {
 fn remembered(look: Look, cell: IVec2) -> Tile {
     let fade = |color: Color| {
         let color = color.to_srgba();
-        let grey = Srgba::gray(color.luminance()).mix(&color, 0.35);
-        MEMORY.mix(&grey, 0.4).into()
+        let grey = Srgba::gray(color.to_vec3().element_sum() / 3.0).mix(&color, 0.5);
+        MEMORY.mix(&grey, 0.46).into()
     };
     let tile = lit(look, cell, 1.0);
     Tile {

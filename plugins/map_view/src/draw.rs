@@ -70,9 +70,9 @@ fn paint_map(
     }
     awake.write(KeepAwake);
     let is_blank = view.level.is_none() || !style.draws_glyphs;
-    let cells = tile_data(&view, |tile| Some((Alphabet::SOLID, tile.background)));
+    let cells = tile_data(&view, |tile| Some(Alphabet::solid(tile.background.into())));
     let glyphs = tile_data(&view, |tile| {
-        (tile.glyph != ' ').then(|| (alphabet.index(tile.glyph), tile.color))
+        (tile.glyph != ' ').then(|| (alphabet.index(tile.glyph), tile.color.into()))
     });
     let mut data = [(Layer::Cells, cells), (Layer::Glyphs, glyphs)];
     let middle =
@@ -116,13 +116,15 @@ fn paint_map(
 /// A chunk's rows go upwards, and the view's downwards.
 fn tile_data(
     view: &MapView,
-    mut pick: impl FnMut(&crate::Tile) -> Option<(u16, Color)>,
+    mut pick: impl FnMut(&crate::Tile) -> Option<(u16, LinearRgba)>,
 ) -> Vec<Option<TileData>> {
     let tiles = view.tiles.rchunks(view.size.x.max(1) as usize).flatten();
     let picked = tiles.map(|tile| tile.as_ref().and_then(&mut pick));
-    picked
-        .map(|tile| {
-            tile.map(|(tileset_index, color)| TileData { tileset_index, color, ..default() })
-        })
-        .collect()
+    // The chunk's shader takes the tint's sRGB bytes for linear values, so give it linear ones there.
+    let data = |(tileset_index, tint): (u16, LinearRgba)| TileData {
+        tileset_index,
+        color: Srgba::from_vec4(tint.to_vec4()).into(),
+        ..default()
+    };
+    picked.map(|tile| tile.map(data)).collect()
 }

@@ -11,8 +11,9 @@ use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, NOTO_EMOJI_REGULAR};
 
 /// The most layers that every graphics backend allows a texture.
 const MOST_TILES: usize = 256;
-/// Tile 0 fills its cell, and tile 1 stands in for the characters that find no room.
-const FIRST_TILES: [char; 2] = ['█', '?'];
+/// Two tiles that fill their cell, white and dark, and one for the characters that find no room.
+const FIRST_TILES: [char; 3] = ['█', '\0', '?'];
+const DARK: u8 = 89;
 
 /// The characters that have been needed so far, each at its index in the tile set.
 pub(crate) struct Alphabet(Vec<char>);
@@ -24,7 +25,16 @@ impl Default for Alphabet {
 }
 
 impl Alphabet {
-    pub(crate) const SOLID: u16 = 0;
+    /// The tile and the tint that fill a cell with a colour. A tint has eight linear bits, too few
+    /// for dark shades, so those are bright tints of a dark tile.
+    pub(crate) fn solid(color: LinearRgba) -> (u16, LinearRgba) {
+        let dark = Srgba::gamma_function(f32::from(DARK) / 255.0);
+        if color.to_vec3().max_element() > dark {
+            (0, color)
+        } else {
+            (1, (color / dark).with_alpha(color.alpha))
+        }
+    }
 
     pub(crate) fn len(&self) -> usize {
         self.0.len()
@@ -34,7 +44,7 @@ impl Alphabet {
         let known = self.0.iter().position(|&known| known == character);
         known.unwrap_or_else(|| {
             if self.0.len() == MOST_TILES {
-                return 1;
+                return 2;
             }
             self.0.push(character);
             self.0.len() - 1
@@ -44,10 +54,15 @@ impl Alphabet {
     pub(crate) fn tile_set(&self, side: u32) -> Image {
         let fonts = [HACK_REGULAR, EMOJI_ICON, NOTO_EMOJI_REGULAR].map(FontRef::try_from_slice);
         let fonts: Vec<_> = fonts.into_iter().flatten().collect();
-        let coverage = self.0.iter().flat_map(|&character| coverage(&fonts, character, side));
+        let tile = |&character: &char| {
+            let grey = if character == FIRST_TILES[1] { DARK } else { 255 };
+            coverage(&fonts, character, side)
+                .into_iter()
+                .flat_map(move |alpha| [grey, grey, grey, alpha])
+        };
         let size =
             Extent3d { width: side, height: side, depth_or_array_layers: self.0.len() as u32 };
-        let pixels = coverage.flat_map(|alpha| [255, 255, 255, alpha]).collect();
+        let pixels = self.0.iter().flat_map(tile).collect();
         let mut image = Image::new(
             size,
             TextureDimension::D2,
@@ -61,7 +76,7 @@ impl Alphabet {
 }
 
 fn coverage(fonts: &[FontRef], character: char, side: u32) -> Vec<u8> {
-    let is_solid = character == FIRST_TILES[0];
+    let is_solid = FIRST_TILES[..2].contains(&character);
     let mut pixels = vec![if is_solid { 255 } else { 0 }; (side * side) as usize];
     let font = fonts.iter().find(|font| font.glyph_id(character).0 != 0).or(fonts.first());
     let Some(glyph) =

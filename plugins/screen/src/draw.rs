@@ -105,14 +105,30 @@ pub struct Panels<'w, 's> {
 impl Panels<'_, '_> {
     /// Fills the slot of that name, if it has room in this frame.
     pub fn show(&mut self, slot: &str, contents: impl FnOnce(&mut egui::Ui)) {
-        let Some((context, area)) = self.screen.area(slot).and_then(|area| self.in_points(area))
-        else {
-            return;
-        };
+        if let Some(area) = self.screen.area(slot) {
+            self.fill(egui::Id::new(slot), area, panel_frame(), contents);
+        }
+    }
+
+    /// Draws over the room that the slots leave, with no background. Clicks there stay the game's.
+    pub fn room(&mut self, contents: impl FnOnce(&mut egui::Ui)) {
+        // The closure's type tells one caller from another.
+        let id = egui::Id::new(std::any::type_name_of_val(&contents));
+        let frame = egui::Frame::new().inner_margin(panel_frame().inner_margin);
+        self.fill(id, self.screen.room(), frame, contents);
+    }
+
+    fn fill(
+        &mut self,
+        id: egui::Id,
+        area: Rect,
+        frame: egui::Frame,
+        contents: impl FnOnce(&mut egui::Ui),
+    ) {
+        let Some((context, area)) = self.in_points(area) else { return };
         let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(area);
-        let mut ui = egui::Ui::new(context, egui::Id::new(slot), builder);
+        let mut ui = egui::Ui::new(context, id, builder);
         ui.set_clip_rect(area);
-        let frame = panel_frame();
         ui.painter().rect(area, 0, frame.fill, frame.stroke, egui::StrokeKind::Inside);
         let inside = egui::UiBuilder::new().max_rect(area - frame.inner_margin);
         ui.scope_builder(inside, |ui| dressed(ui, contents));
@@ -147,7 +163,7 @@ fn dressed(ui: &mut egui::Ui, contents: impl FnOnce(&mut egui::Ui)) {
 }
 
 /// The background and border that all of Troupe's panels have.
-pub fn panel_frame() -> egui::Frame {
+fn panel_frame() -> egui::Frame {
     egui::Frame::new()
         .fill(egui::Color32::from_rgb(20, 22, 28))
         .stroke(egui::Stroke::new(1.0, egui::Color32::from_rgb(46, 50, 62)))

@@ -22,7 +22,7 @@ use troupe_modules::ModuleAppExt;
 #[cfg(feature = "draw")]
 pub use bevy_egui::{self, EguiPrimaryContextPass, egui};
 #[cfg(feature = "draw")]
-pub use draw::{Panels, egui_color, panel_frame};
+pub use draw::{Panels, egui_color};
 pub use input::{Capture, KeyPress, Keys, ScreenClick};
 pub use layout::{Screen, Side, Slot};
 
@@ -32,7 +32,7 @@ pub mod prelude {
         Capture, Keys, Screen, ScreenAppExt, ScreenClick, ScreenPlugin, ScreenSystems, Slot,
     };
     #[cfg(feature = "draw")]
-    pub use crate::{EguiPrimaryContextPass, Panels, egui, egui_color, panel_frame};
+    pub use crate::{EguiPrimaryContextPass, Panels, egui, egui_color};
 }
 
 /// Lays out the [`Screen`] and fills [`Keys`], in [`PreUpdate`]. Go after it to read either there.

@@ -1,0 +1,27 @@
+//! Measures each speed target beside its baseline, in one run.
+//!
+//! `cargo bench --bench ratios [-- NAME]` runs them all, or those whose name contains `NAME`.
+
+mod channels;
+mod derived_order;
+mod round;
+mod timing;
+
+#[path = "../../tests/support/messy.rs"]
+mod messy;
+
+#[path = "../../examples/survivor"]
+mod example {
+    pub mod game;
+}
+
+fn main() {
+    let benchmarks: [(&str, fn()); 4] = [
+        ("round", round::run),
+        ("channels", channels::run),
+        ("build", derived_order::build),
+        ("frame", derived_order::frame),
+    ];
+    let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
+    benchmarks.iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, run)| run());
+}

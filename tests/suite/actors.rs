@@ -1,0 +1,72 @@
+use crate::{
+    common::*,
+    example::game::{
+        creatures::Health,
+        walking::{Wait, Walk},
+    },
+    survivor::*,
+};
+
+fn wait(game: &mut TestGame, turns: usize) {
+    (0..turns).for_each(|_| game.act(Wait).unwrap());
+}
+
+#[test]
+fn a_chaser_goes_round_an_obstacle_and_strikes() {
+    let mut game = on_map("..=..\n@.=.z\n..=..\n.....");
+    wait(&mut game, 12);
+    assert!(others(&mut game)[0].is_next_to(hero(&mut game)));
+    assert!(game.single::<Health, With<Seat>>().0 < 30);
+}
+
+#[test]
+fn a_chaser_goes_to_where_it_last_saw_its_prey() {
+    let mut game = on_map("z......@\n#######.\n#######.\n#######.\n#######.\n#######.");
+    game.type_text(".jjjjj").settle();
+    assert!(!game.single::<InView, ()>().contains(others(&mut game)[0]));
+    assert_eq!(game.single::<Memory, ()>().goal.map(|goal| goal.cell), Some(IVec2::new(7, 0)));
+    wait(&mut game, 8);
+    assert!(others(&mut game)[0].is_next_to(hero(&mut game)));
+}
+
+#[test]
+fn what_cannot_be_seen_is_not_chased() {
+    let mut game = on_map("@#z..");
+    wait(&mut game, 10);
+    assert_eq!(game.single::<Memory, ()>().goal, None);
+}
+
+#[test]
+fn a_civilian_flees_and_fights_only_when_cornered() {
+    let mut game = on_map("@#s.c...");
+    wait(&mut game, 3);
+    assert_eq!(others(&mut game)[0].cell.x, 7);
+    assert_eq!(game.all::<Health, With<Mind>>(), [Health(8), Health(7)]);
+    wait(&mut game, 7);
+    assert!(game.all::<Health, With<Mind>>().last().unwrap().0 < 7);
+}
+
+#[test]
+fn a_wanderer_gets_about_and_is_never_refused() {
+    let mut game = on_map("@#....\n##.c..\n##....");
+    let cells: std::collections::HashSet<_> =
+        (0..40).map(|_| game.act(Wait).map(|()| others(&mut game)[0]).unwrap()).collect();
+    assert!(cells.len() > 5 && game.take::<Refused>().is_empty());
+}
+
+#[test]
+fn a_plain_function_is_a_behaviour_and_the_first_that_acts_wins() {
+    fn go_east(situation: &mut Situation) -> Option<AnyAction> {
+        situation.step(Direction::East)
+    }
+    fn go_south(situation: &mut Situation) -> Option<AnyAction> {
+        situation.step(Direction::South)
+    }
+    let mut game = on_map("@#c..\n##...");
+    game.app.add_mind(
+        "living",
+        Behaviours::walking_with(Walk).moving(Movement::Straight).then(go_east).then(go_south),
+    );
+    wait(&mut game, 6);
+    assert_eq!(others(&mut game)[0].cell, IVec2::new(4, 1));
+}
