@@ -59,3 +59,13 @@ pub mod prelude {
     pub use crate::stats::prelude::*;
     pub use crate::{TroupePlugins, modules::prelude::*};
 }
+
+/// Has `cargo test` compile and run the code in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/modules.md")]
+#[doc = include_str!("../docs/flow.md")]
+#[doc = include_str!("../docs/referee.md")]
+#[doc = include_str!("../docs/concerns.md")]
+#[doc = include_str!("../docs/command-line.md")]
+struct Manual;

@@ -36,81 +36,59 @@ fn add_messages(app: &mut App, as_channels: bool) -> Vec<ComponentId> {
     ids
 }
 
-/// Each system reads one message and writes a later one, so about ten write and ten read each.
-fn add_systems(
-    app: &mut App,
-    schedule: impl ScheduleLabel + Clone,
-    count: usize,
-    has_phases: bool,
-    as_channels: bool,
-) {
-    let ids = add_messages(app, as_channels);
+#[derive(Clone, Copy)]
+struct Shape {
+    systems: usize,
+    /// One in this many systems reads one message and writes a later one. The rest use none.
+    talkers: usize,
+    has_sets: bool,
+}
+
+/// From the finished list of plugins to the end of the first frame, our checks included.
+fn time_build(mut app: App, schedule: impl ScheduleLabel + Clone, shape: Shape) -> f64 {
+    let ids = add_messages(&mut app, schedule.intern() == Step.intern());
+    let [a, b, c, d] = PHASES;
+    app.configure_sets(schedule.clone(), (a, b, c, d).chain());
     let mut dice = Stream::seed_from_u64(1);
-    for _ in 0..count {
+    for number in 0..shape.systems {
         let read = dice.random_range(0..ids.len() - 1);
         let write = dice.random_range(read + 1..ids.len().min(read + 20));
         let (phase, read, write) = (PHASES[read * PHASES.len() / ids.len()], ids[read], ids[write]);
         let access = FilteredResourcesMutParamBuilder::new(
             move |access: &mut FilteredResourcesMutBuilder| {
-                access.add_read_by_id(read).add_write_by_id(write);
+                if number % shape.talkers == 0 {
+                    access.add_read_by_id(read).add_write_by_id(write);
+                }
             },
         );
         let system =
             (access,).build_state(app.world_mut()).build_system(|_: FilteredResourcesMut| {});
         app.add_systems(
             schedule.clone(),
-            if has_phases { system.in_set(phase) } else { system.into_configs() },
+            if shape.has_sets { system.in_set(phase) } else { system.into_configs() },
         );
     }
+    millis(|| drop(start(app)))
 }
 
-/// From the finished list of plugins to the end of the first frame, our checks included.
 pub fn build() {
-    for count in [200, 2000] {
-        for has_phases in [true, false] {
-            let ours = || {
-                let mut app = app(1);
-                add_systems(&mut app, Step, count, has_phases, true);
-                millis(|| drop(start(app)))
-            };
-            let derived = || {
-                let mut app = app(1);
-                let [a, b, c, d] = PHASES;
-                add_systems(
-                    app.derive_order(Update).configure_sets(Update, (a, b, c, d).chain()),
-                    Update,
-                    count,
-                    has_phases,
-                    false,
-                );
-                app
-            };
-            let plain = || {
-                let mut app = app(1);
-                let [a, b, c, d] = PHASES;
-                add_systems(
-                    app.configure_sets(Update, (a, b, c, d).chain()),
-                    Update,
-                    count,
-                    has_phases,
-                    false,
-                );
-                millis(|| drop(start(app)))
-            };
-            let sets = if has_phases { "four sets" } else { "no set" };
-            compare(&format!("build, Step, {count} systems in {sets}"), 2.0, 5, ours, plain);
-            let derived = || {
-                let app = derived();
-                millis(|| drop(start(app)))
-            };
-            compare(
-                &format!("build, derive_order(Update), {count} systems in {sets}"),
-                2.0,
-                5,
-                derived,
-                plain,
-            );
-        }
+    for (systems, talkers, has_sets) in
+        [(200, 1, false), (2000, 1, true), (2000, 4, false), (2000, 1, false)]
+    {
+        let shape = Shape { systems, talkers, has_sets };
+        let name = format!(
+            "{systems} systems in {}, {} with messages",
+            if has_sets { "four sets" } else { "no set" },
+            systems / talkers
+        );
+        let plain = || time_build(app(1), Update, shape);
+        compare(&format!("build, Step, {name}"), 2.0, 5, || time_build(app(1), Step, shape), plain);
+        let derived = || {
+            let mut app = app(1);
+            app.derive_order(Update);
+            time_build(app, Update, shape)
+        };
+        compare(&format!("build, derive_order(Update), {name}"), 2.0, 5, derived, plain);
     }
 }
 

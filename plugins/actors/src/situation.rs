@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use troupe_grid::{Direction, FieldOfView, Grid, Movement, Pathfinder};
+use troupe_grid::{Direction, Grid, Movement, Pathfinder, line_of_sight};
 use troupe_levels::{Explored, Occupant, Places, Position, Sight};
 use troupe_referee::{AnyAction, May, Stream, Think};
 
@@ -17,7 +17,7 @@ pub struct Senses<'w, 's> {
     factions: Query<'w, 's, &'static Faction>,
     eyes: Query<'w, 's, (&'static Sight, Option<&'static Explored>)>,
     may: May<'w, 's>,
-    scratch: Local<'s, (FieldOfView, Pathfinder)>,
+    pathfinder: Local<'s, Pathfinder>,
 }
 
 /// One actor's view of the moment, as a [`Behaviour`](crate::Behaviour) gets it.
@@ -37,11 +37,9 @@ pub struct Situation<'a, 'w, 's> {
     /// The random stream of this decision.
     pub dice: Stream,
     sight: u32,
-    has_looked: bool,
     behaviours: &'a Behaviours,
     factions: &'a Query<'w, 's, &'static Faction>,
     may: &'a mut May<'w, 's>,
-    view: &'a mut FieldOfView,
     pathfinder: &'a mut Pathfinder,
 }
 
@@ -54,11 +52,10 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
         behaviours: &'a Behaviours,
         senses: &'a mut Senses<'w, 's>,
     ) -> Option<Self> {
-        let Senses { places, factions, eyes, may, scratch } = senses;
+        let Senses { places, factions, eyes, may, pathfinder } = senses;
         let position = places.of(think.actor).ok()?;
         let (sight, explored) =
             eyes.get(think.actor).map_or((0, None), |(sight, map)| (sight.0, map));
-        let (view, pathfinder) = &mut **scratch;
         Some(Self {
             actor: think.actor,
             position,
@@ -68,11 +65,9 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
             memory,
             dice: think.dice("troupe.behaviour"),
             sight,
-            has_looked: false,
             behaviours,
             factions,
             may,
-            view,
             pathfinder,
         })
     }
@@ -83,18 +78,16 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
     }
 
     /// The members of these factions that the actor can see within `range`, nearest first.
-    pub fn seen(&mut self, factions: &[Cow<'static, str>], range: u32) -> Vec<Occupant> {
-        let is_wanted = |other: &Occupant| {
-            other.entity != self.actor
+    pub fn seen(&self, factions: &[Cow<'static, str>], range: u32) -> Vec<Occupant> {
+        let mut seen = Vec::new();
+        self.places.occupancy.near(self.position, range.min(self.sight)).for_each(|other| {
+            if other.entity != self.actor
                 && self.factions.get(other.entity).is_ok_and(|theirs| factions.contains(&theirs.0))
-        };
-        let near = self.places.occupancy.near(self.position, range.min(self.sight));
-        let mut seen: Vec<_> = near.filter(is_wanted).collect();
-        // Most actors have nobody near for most of the time, and then need no field of view.
-        if !seen.is_empty() && !std::mem::replace(&mut self.has_looked, true) {
-            self.view.compute(self.grid, self.position.cell, self.sight);
-        }
-        seen.retain(|other| self.view.contains(other.cell));
+                && line_of_sight(self.grid, self.position.cell, other.cell)
+            {
+                seen.push(other);
+            }
+        });
         seen.sort_unstable_by_key(|other| {
             (other.cell.distance_squared(self.position.cell), other.id)
         });

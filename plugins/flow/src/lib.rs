@@ -9,6 +9,7 @@ mod channel;
 mod checks;
 mod export;
 mod graph;
+mod lineup;
 mod order;
 mod pass;
 mod phases;

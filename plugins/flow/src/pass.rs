@@ -12,15 +12,18 @@ use bevy::{
             passes::AutoInsertApplyDeferredPass,
         },
     },
-    platform::{collections::HashMap, hash::FixedHasher},
+    platform::{
+        collections::{HashMap, HashSet},
+        hash::FixedHasher,
+    },
     prelude::*,
 };
 use indexmap::IndexSet;
 use troupe_modules::{Findings, Modules};
 
 use crate::{
-    ChannelKind, Delegate, FlowGraph, Node, Phase, ScheduleFlow, Start, Step, StepSystems, Writers,
-    channel,
+    Delegate, FlowGraph, Node, Phase, ScheduleFlow, Start, Step, StepSystems, Writers,
+    lineup::{impose, line_up},
     phases::Frame,
     reach::Reach,
     signature::{access_of, discover_messages},
@@ -85,7 +88,9 @@ pub(crate) fn survey_schedules(world: &mut World) {
                 schedule.remove_build_pass::<AutoInsertApplyDeferredPass>();
             }
             schedule.add_build_pass(OrderPass { label, mode });
-            schedule.set_build_settings(schedule.get_build_settings());
+            if mode != Mode::Total {
+                schedule.set_build_settings(schedule.get_build_settings());
+            }
             if world.resource::<Frame>().place(label).is_some()
                 && let Err(error) = schedule.initialize(world)
             {
@@ -151,15 +156,14 @@ impl ScheduleBuildPass for OrderPass {
         if self.mode == Mode::Total {
             let line = line_up(&flow, &keys, graph, schedule);
             schedule.systems.initialize(world);
-            for pair in line.windows(2) {
-                explicit.add_edge(pair[0], pair[1]);
-            }
+            impose(&line, &mut explicit);
         } else {
             if self.mode == Mode::Report {
                 flow.edges.retain(|edge| graph.carries_channel(edge));
             }
             // An edge that the explicit order implies would only add a sync point.
-            for edge in flow.edges.iter().filter(|edge| flow.unordered.contains(edge)) {
+            let open: HashSet<_> = flow.unordered.iter().map(|edge| (edge.from, edge.to)).collect();
+            for edge in flow.edges.iter().filter(|edge| open.contains(&(edge.from, edge.to))) {
                 explicit.add_edge(keys[edge.from], keys[edge.to]);
             }
         }
@@ -265,24 +269,4 @@ fn ancestors(schedule: &ScheduleGraph, key: SystemKey) -> Vec<SystemSetKey> {
         }
     }
     sets
-}
-
-/// The systems in their one order, with next-step messages taken aside ahead of their readers.
-fn line_up(
-    flow: &ScheduleFlow,
-    keys: &[SystemKey],
-    graph: &FlowGraph,
-    schedule: &mut ScheduleGraph,
-) -> Vec<SystemKey> {
-    let is_next_step = |&id: &_| graph.channel(id) == Some(ChannelKind::NextStep);
-    let mut line = Vec::new();
-    for group in flow.order.chunk_by(|&a, &b| flow.runner(a) == flow.runner(b)) {
-        let reads = group.iter().any(|&node| flow.nodes[node].reads.iter().any(is_next_step));
-        if reads && flow.label == Step.intern() {
-            let divert = IntoSystem::into_system(channel::divert_next_step);
-            line.push(schedule.systems.insert(Box::new(divert), Vec::new()));
-        }
-        line.push(keys[flow.runner(group[0])]);
-    }
-    line
 }

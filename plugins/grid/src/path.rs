@@ -57,10 +57,15 @@ impl Pathfinder {
     ) -> Option<Path> {
         let estimate = |cell| movement.estimate(cell, to);
         let is_open = |cell| cell == to || !is_taken(cell);
-        let can_end = from == to || grid.is_walkable(to);
-        can_end.then(|| {
+        if grid.index(from).is_none()
+            || (from != to && !grid.is_walkable(to))
+            || estimate(from) > limit
+        {
+            return None;
+        }
+        beeline(grid, movement, from, to, is_open).or_else(|| {
             self.search(grid, movement, from, limit, estimate, is_open, |cell| cell == to)
-        })?
+        })
     }
 
     /// A cheapest path to any cell for which `is_goal` holds, at a cost of at most `limit`.
@@ -132,4 +137,21 @@ impl Pathfinder {
         steps.reverse();
         Some(steps)
     }
+}
+
+/// The direct way, if nothing blocks or slows it. Most short paths are one, and need no search.
+fn beeline(
+    grid: &Grid,
+    movement: Movement,
+    from: IVec2,
+    to: IVec2,
+    is_open: impl Fn(IVec2) -> bool,
+) -> Option<Path> {
+    let (mut cell, mut path) = (from, Path { steps: Vec::new(), cost: 0 });
+    while let Some(step) = Direction::of(to - cell) {
+        path.cost += movement.step_cost(grid, cell, step)?;
+        cell += step.offset();
+        path.steps.push(is_open(cell).then_some(step)?);
+    }
+    (path.cost == movement.estimate(from, to)).then_some(path)
 }

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use bevy_troupe::grid::in_range;
+use bevy_troupe::grid::{in_range, line_of_sight};
 
 use super::*;
 
@@ -12,6 +12,14 @@ proptest! {
         let view = FieldOfView::new(&grid, from, range);
         for to in grid.cells().filter(|&to| grid.is_transparent(from) && grid.is_transparent(to)) {
             prop_assert_eq!(view.contains(to), FieldOfView::new(&grid, to, range).contains(from), "{}", to);
+        }
+    }
+
+    #[test]
+    fn a_line_of_sight_agrees_with_the_field_of_view(grid in random_grid(), from in random_cell()) {
+        let view = FieldOfView::new(&grid, from, 99);
+        for to in grid.cells().filter(|&to| grid.is_transparent(to)) {
+            prop_assert_eq!(line_of_sight(&grid, from, to), view.contains(to), "{}", to);
         }
     }
 
