@@ -23,6 +23,9 @@ fn main() -> AppExit {
             .add_bindings(
                 Bindings::default().action("Teleport", Teleport).once().key(KeyCode::Space),
             )
+            .add_bot(|_: Think, progress: Res<Progress>| {
+                progress.steps.is_multiple_of(90).then(|| Teleport.into())
+            })
             .add_systems(Start, launch_ship)
             // The reader is added ahead of its writers, and still runs after them.
             .add_systems(Step, apply_motion)

@@ -1,6 +1,6 @@
 use bevy::{app::PluginGroupBuilder, prelude::*};
 
-/// The referee and the five game concerns, as far as their features are enabled.
+/// The referee, its history and the five game concerns, as far as their features are enabled.
 ///
 /// Add it after `DefaultPlugins`. Any member can be replaced with `.set(..)`, or left out with
 /// `.build().disable::<..>()`.
@@ -11,6 +11,8 @@ impl PluginGroup for TroupePlugins {
         let group = PluginGroupBuilder::start::<Self>().add(crate::modules::ModulesPlugin);
         #[cfg(feature = "referee")]
         let group = group.add(crate::referee::RefereePlugin);
+        #[cfg(feature = "history")]
+        let group = group.add(crate::history::HistoryPlugin);
         #[cfg(feature = "levels")]
         let group = group.add(crate::levels::LevelsPlugin);
         #[cfg(feature = "screen")]

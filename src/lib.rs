@@ -13,6 +13,8 @@ pub use troupe_debug_ui as debug_ui;
 pub use troupe_flow as flow;
 #[cfg(feature = "grid")]
 pub use troupe_grid as grid;
+#[cfg(feature = "history")]
+pub use troupe_history as history;
 #[cfg(feature = "launcher")]
 pub use troupe_launcher as launcher;
 #[cfg(feature = "levels")]
@@ -41,6 +43,8 @@ pub mod prelude {
     pub use crate::flow::prelude::*;
     #[cfg(feature = "grid")]
     pub use crate::grid::prelude::*;
+    #[cfg(feature = "history")]
+    pub use crate::history::prelude::*;
     #[cfg(feature = "launcher")]
     pub use crate::launcher::prelude::*;
     #[cfg(feature = "levels")]
@@ -66,6 +70,7 @@ pub mod prelude {
 #[doc = include_str!("../docs/modules.md")]
 #[doc = include_str!("../docs/flow.md")]
 #[doc = include_str!("../docs/referee.md")]
+#[doc = include_str!("../docs/history.md")]
 #[doc = include_str!("../docs/concerns.md")]
 #[doc = include_str!("../docs/command-line.md")]
 struct Manual;

@@ -91,7 +91,9 @@ impl TestGame {
     /// Runs frames until the game waits for a human, or is over.
     #[track_caller]
     pub fn settle(&mut self) -> &mut Self {
-        let settled = (0..PATIENCE).any(|_| self.frame().status() != Status::Running);
+        let settled = (0..PATIENCE).any(|_| {
+            self.frame().status() != Status::Running && !self.resource::<NextGame>().is_pending()
+        });
         assert!(settled, "the game never waits for a human; use `run_steps`");
         self
     }

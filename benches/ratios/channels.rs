@@ -52,6 +52,7 @@ pub fn run() {
         });
         compare(
             &format!("channels, 100,000 messages a step, {steps} a frame"),
+            "plain Bevy",
             1.2,
             300,
             ours,

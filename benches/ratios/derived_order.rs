@@ -82,13 +82,27 @@ pub fn build() {
             systems / talkers
         );
         let plain = || time_build(app(1), Update, shape);
-        compare(&format!("build, Step, {name}"), 2.0, 5, || time_build(app(1), Step, shape), plain);
+        compare(
+            &format!("build, Step, {name}"),
+            "plain Bevy",
+            2.0,
+            5,
+            || time_build(app(1), Step, shape),
+            plain,
+        );
         let derived = || {
             let mut app = app(1);
             app.derive_order(Update);
             time_build(app, Update, shape)
         };
-        compare(&format!("build, derive_order(Update), {name}"), 2.0, 5, derived, plain);
+        compare(
+            &format!("build, derive_order(Update), {name}"),
+            "plain Bevy",
+            2.0,
+            5,
+            derived,
+            plain,
+        );
     }
 }
 
@@ -104,6 +118,7 @@ pub fn frame() {
             [ordered, messy::app(bodies)].map(start).map(|mut app| move || millis(|| app.update()));
         compare(
             &format!("frame, DefaultPlugins and avian2d with {bodies} bodies"),
+            "plain Bevy",
             1.05,
             3000,
             ours,

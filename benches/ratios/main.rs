@@ -4,6 +4,7 @@
 
 mod channels;
 mod derived_order;
+mod history;
 mod round;
 mod timing;
 
@@ -16,11 +17,13 @@ mod example {
 }
 
 fn main() {
-    let benchmarks: [(&str, fn()); 4] = [
+    let benchmarks: [(&str, fn()); 6] = [
         ("round", round::run),
         ("channels", channels::run),
         ("build", derived_order::build),
         ("frame", derived_order::frame),
+        ("files", history::files),
+        ("recording", history::recording),
     ];
     let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
     benchmarks.iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, run)| run());

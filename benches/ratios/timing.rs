@@ -16,6 +16,7 @@ pub fn percentile(times: &mut [f64], percent: usize) -> f64 {
 /// Takes the two in turns, so that a drifting machine slows both alike, and prints their medians.
 pub fn compare(
     name: &str,
+    baseline: &str,
     target: f64,
     samples: usize,
     mut ours: impl FnMut() -> f64,
@@ -25,7 +26,7 @@ pub fn compare(
     let (ours, plain) = (percentile(&mut ours, 50), percentile(&mut plain, 50));
     let verdict = if ours / plain <= target { "met" } else { "MISSED" };
     println!(
-        "{name}: {ours:.3} ms, plain Bevy {plain:.3} ms, {:.2}x (target {target}x, {verdict})",
+        "{name}: {ours:.3} ms, {baseline} {plain:.3} ms, {:.3}x (target {target}x, {verdict})",
         ours / plain
     );
 }

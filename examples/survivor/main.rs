@@ -24,15 +24,23 @@ struct Flags {
     actors: Option<u32>,
 }
 
+/// What `--setup` can hold.
+#[derive(Default, serde::Deserialize)]
+#[serde(rename = "Setup", deny_unknown_fields)]
+struct SetupFile {
+    size: Option<u32>,
+    actors: Option<u32>,
+}
+
 fn main() -> AppExit {
     launch("survivor", |launch: &Launch<Flags>| {
         let Flags { map, size, actors } = &launch.flags;
-        let mut setup: Setup = launch.setup()?;
-        setup.size = size.unwrap_or(setup.size);
-        setup.actors = actors.or(setup.actors);
-        if let Some(path) = map {
-            setup.map = Some(MapFile::read(path, &game::legend())?);
-        }
+        let file: SetupFile = launch.setup()?;
+        let setup = Setup {
+            size: size.or(file.size).unwrap_or(Setup::default().size),
+            actors: actors.or(file.actors),
+            map: map.as_ref().map(|path| MapFile::read(path, &game::legend())).transpose()?,
+        };
         if let Err(problem) = setup.validate() {
             return Err(match map.as_ref().or(launch.options.setup.as_ref()) {
                 Some(file) => LaunchError::failure(format!("{}: {problem}", file.display())),

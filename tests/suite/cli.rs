@@ -131,6 +131,13 @@ fn bad_input_gets_a_clear_error_and_no_panic() {
         ("--off map-view", 2, r#"there is no module named "map-view". Did you mean "map_view"?"#),
         ("--on stats --off stats", 2, "both --on and --off"),
         ("--size 30 --actors 9999", 2, "there is no room for 9999 actors"),
+        ("--on player --bot", 2, "are alternatives"),
+        ("--bot --off autopilot", 2, "--bot needs the autopilot"),
+        ("--load missing --save missing", 1, "missing: cannot read it"),
+        ("--load twins.txt", 1, "twins.txt: this is no Troupe save"),
+        ("--replay empty.txt", 1, "empty.txt: the file is empty"),
+        ("--seed 1 --bot --steps 1 --save empty.txt/a", 1, "empty.txt/a: cannot write it"),
+        ("--seed 1 --record empty.txt/a", 1, "empty.txt/a: cannot write it"),
         ("--threads 0", 2, "--threads"),
         ("--screenshot a.png", 2, "cannot be used with"),
     ] {

@@ -52,14 +52,6 @@ pub fn text_of(findings: &[Finding]) -> String {
     findings.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n")
 }
 
-/// A check that refuses nothing.
-pub fn allow<A>(_: Act<A>) -> Result<(), Refusal>
-where
-    A: 'static,
-{
-    Ok(())
-}
-
 /// An app with no Troupe plugin yet.
 pub fn plain_app() -> App {
     let mut app = App::new();

@@ -5,6 +5,7 @@ mod cli;
 mod common;
 mod flow;
 mod grid;
+mod history;
 mod levels;
 mod map_view;
 mod modules;

@@ -137,3 +137,31 @@ fn bindings_can_be_changed_and_describe_themselves() {
         ["Left, Pad 4, h", "Period, Space", "Control+Z"]
     );
 }
+
+#[test]
+fn under_the_autopilot_message_controls_still_work() {
+    let mut game = talker();
+    game.watch::<Menu>().switch("autopilot", ModuleState::On).tap(KeyCode::Escape).still_frame();
+    assert_eq!(game.take::<Menu>().len(), 1);
+    assert!(
+        game.switch("autopilot", ModuleState::Off)
+            .tap(KeyCode::Escape)
+            .frame()
+            .take::<Menu>()
+            .is_empty()
+    );
+}
+
+#[test]
+fn a_key_bound_twice_and_a_control_with_no_rule_are_found_at_the_start() {
+    let text = findings_of(|app: &mut App| {
+        app.add_plugins(PlayerPlugin)
+            .add_bindings(Bindings::default().directions("Go", |_| Some(say("go"))));
+        app.add_bindings(Bindings::default().action("Look", say("look")).key(Typed('l')));
+    });
+    assert!(text.contains(r#"the key "l" is bound to both "Go east" and "Look""#), "{text}");
+    assert!(
+        text.contains(r#"the control "Look" submits `Say("look")`, which has no rule"#),
+        "{text}"
+    );
+}

@@ -49,7 +49,7 @@ struct Desktop {
 
 impl Desktop {
     fn new() -> Self {
-        let args = "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp".split(' ');
+        let args = "-displayfd 1 -noreset -screen 0 1280x720x24 -nolisten tcp".split(' ');
         let mut server =
             Killed(Command::new("Xvfb").args(args).stdout(Stdio::piped()).spawn().unwrap());
         let number =
@@ -61,17 +61,23 @@ impl Desktop {
 
     fn survivor(&self, args: &str) -> Command {
         let mut command = example("survivor", &format!("--report {args}"));
-        command.env("DISPLAY", &self.display).current_dir(self.folder.path());
+        command
+            .env("DISPLAY", &self.display)
+            .env("XDG_DATA_HOME", self.folder.path())
+            .current_dir(self.folder.path());
         command
     }
 
     fn open(args: &str) -> Self {
         let mut desktop = Self::new();
-        desktop.game = Some(Killed(desktop.survivor(args).stdout(Stdio::piped()).spawn().unwrap()));
+        desktop.start(args);
         desktop
-            .until("the game is drawn", |screen| is_panel(screen, STATS) && has_ink(screen, MAP));
-        desktop.xdotool("search --name survivor windowfocus --sync");
-        desktop
+    }
+
+    fn start(&mut self, args: &str) {
+        self.game = Some(Killed(self.survivor(args).stdout(Stdio::piped()).spawn().unwrap()));
+        self.until("the game is drawn", |screen| is_panel(screen, STATS) && has_ink(screen, MAP));
+        self.xdotool("search --name survivor windowfocus --sync");
     }
 
     fn run(&self, program: &str, args: &str) -> Vec<u8> {
@@ -253,4 +259,24 @@ fn a_window_gives_the_checksum_of_a_headless_run_and_a_screenshot() {
         &format!("{} -depth 8 rgb:-", desktop.folder.path().join("last.png").display()),
     );
     assert!(is_panel(&picture, STATS) && has_ink(&picture, MAP) && has_ink(&picture, LOG));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_recording_made_in_a_window_replays_headless_and_a_killed_game_is_continued() {
+    let mut desktop = Desktop::open("--seed 1 --map hall.txt --record first");
+    desktop.xdotool(&format!("key{} sleep 1 key z sleep 1 key F12", " Right".repeat(9)));
+    desktop.until("a move has been undone", |screen| hero_column(screen) == Some(16));
+    desktop.toggle("actors");
+    desktop.xdotool("key Right Right");
+    desktop.until("the hero has walked on", |screen| hero_column(screen) == Some(18));
+    desktop.game = None;
+    let replayed = report_of(&desktop.survivor("--headless --replay first").output().unwrap());
+
+    desktop.start("--map hall.txt");
+    desktop.xdotool("key Right sleep 1 key Return");
+    desktop.until("the game has been continued", |screen| hero_column(screen) == Some(18));
+    let continued = desktop.interrupt();
+    assert_eq!((&continued["checksum"], &continued["inputs"]), (&replayed["checksum"], &10.into()));
+    assert_eq!(continued["modules"]["actors"], "off");
 }

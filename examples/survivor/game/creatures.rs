@@ -10,12 +10,14 @@ use super::{HERO, loot::Gear};
 
 pub const SURVIVOR: &str = "survivor";
 
+const CREATURES: &str = include_str!("../../../assets/survivor/creatures.ron");
+
 pub static BESTIARY: LazyLock<BTreeMap<String, Creature>> = LazyLock::new(|| {
-    ron::from_str(include_str!("../../../assets/survivor/creatures.ron"))
-        .expect("assets/survivor/creatures.ron should be valid")
+    ron::from_str(CREATURES).expect("assets/survivor/creatures.ron should be valid")
 });
 
 pub fn plugin(app: &mut App) {
+    app.add_content("creatures", CREATURES.as_bytes());
     app.register_state::<Kind>("kind").register_state::<Health>("health");
 }
 

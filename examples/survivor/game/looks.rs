@@ -29,7 +29,21 @@ const LOOKS: [(Terrain, char, u32, u32, f32); 20] = [
     (Terrain::floor("swamp"), '"', 0x5f7f55, 0x33452f, 0.16),
 ];
 
-pub const BLOOD: Color = Color::srgb_u8(170, 46, 46);
+const REMAINS: Glyph = Glyph::new('☠', Color::srgb_u8(190, 60, 60));
+
+/// What the help screen explains besides creatures and items.
+pub const SCENERY: [(Glyph, &str); 7] = {
+    const WOOD: Color = Color::srgb_u8(0xdc, 0xa5, 0x49);
+    [
+        (Glyph::new('+', WOOD), "closed door"),
+        (Glyph::new('/', WOOD), "open door"),
+        (Glyph::new('%', WOOD), "broken door"),
+        (Glyph::new('□', Color::srgb_u8(0xd5, 0xf0, 0xfa)), "window"),
+        (Glyph::new('>', Color::WHITE), "stairs down"),
+        (Glyph::new('<', Color::WHITE), "stairs up"),
+        (REMAINS, "remains"),
+    ]
+};
 
 pub fn plugin(app: &mut App) {
     let color = |hex: u32| {
@@ -44,7 +58,7 @@ pub fn plugin(app: &mut App) {
 
 pub fn glyph_of_kind(kind: &Kind) -> Glyph {
     let creature = kind.creature();
-    Glyph::new(creature.glyph, Srgba::from_u8_array_no_alpha(creature.color)).on_layer(2)
+    Glyph::new(creature.glyph, Srgba::from_u8_array_no_alpha(creature.color).into()).on_layer(2)
 }
 
 pub fn glyph_of_item(item: Item) -> Glyph {
@@ -74,5 +88,5 @@ fn dress_item(inserted: On<Insert, Item>, items: Query<&Item>, mut commands: Com
 }
 
 fn dress_remains(inserted: On<Insert, Remains>, mut commands: Commands) {
-    commands.entity(inserted.entity).insert(Glyph::new('☠', BLOOD));
+    commands.entity(inserted.entity).insert(REMAINS);
 }

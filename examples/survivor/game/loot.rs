@@ -104,7 +104,7 @@ fn take(
     mut news: MessageWriter<News>,
     mut commands: Commands,
 ) -> Result {
-    let entity = ids.entity(act.0).ok_or(LootRefusal::NotHere)?;
+    let entity = ids.get(act.0)?;
     let (&item, &at) = items.get(entity)?;
     let (mut gear, mut health, kind) = takers.get_mut(act.actor()?)?;
     match item {

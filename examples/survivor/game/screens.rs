@@ -9,7 +9,7 @@ use bevy_troupe::prelude::*;
 use super::{
     creatures::{BESTIARY, Kind},
     log::{ALARM, BAD, FAINT, PLAIN},
-    looks::{glyph_of_item, glyph_of_kind},
+    looks::{SCENERY, glyph_of_item, glyph_of_kind},
     loot::Item,
     score::Score,
 };
@@ -86,13 +86,13 @@ fn title(ui: &mut egui::Ui, color: Color, words: &str) {
 }
 
 fn show_help(mut panels: Panels, controls: Res<Controls>, debug_ui: Option<Res<DebugUi>>) {
-    panels.dialog("help", |ui| {
+    panels.dialog("help", egui::Align2::CENTER_CENTER, |ui| {
         title(ui, ALARM, "How to survive");
         text(ui, PLAIN, "Walk into the dead to fight them, into a door to open it, and over");
         text(ui, PLAIN, "things to take them. Turns, kills and supplies all score.");
         ui.add_space(10.0);
         ui.horizontal_top(|ui| {
-            egui::Grid::new("keys").min_col_width(8.0).spacing([18.0, 3.0]).show(ui, |ui| {
+            egui::Grid::new("keys").min_col_width(8.0).spacing([18.0, 1.0]).show(ui, |ui| {
                 let debug_key =
                     debug_ui.map(|debug| ("Debug UI", vec![format!("{:?}", debug.key)]));
                 for (name, keys) in controls.iter().flat_map(Bindings::describe).chain(debug_key) {
@@ -102,12 +102,11 @@ fn show_help(mut panels: Panels, controls: Res<Controls>, debug_ui: Option<Res<D
                 }
             });
             ui.add_space(24.0);
-            egui::Grid::new("legend").min_col_width(16.0).spacing([10.0, 3.0]).show(ui, |ui| {
+            egui::Grid::new("legend").min_col_width(16.0).spacing([10.0, 1.0]).show(ui, |ui| {
                 let creatures =
                     BESTIARY.keys().map(|name| (glyph_of_kind(&Kind(name.clone())), name.as_str()));
-                for (glyph, name) in
-                    creatures.chain(Item::ALL.map(|(item, ..)| (glyph_of_item(item), item.name())))
-                {
+                let items = Item::ALL.map(|(item, ..)| (glyph_of_item(item), item.name()));
+                for (glyph, name) in creatures.chain(items).chain(SCENERY) {
                     text(ui, glyph.color, glyph.glyph);
                     text(ui, FAINT, name);
                     ui.end_row();
@@ -120,7 +119,7 @@ fn show_help(mut panels: Panels, controls: Res<Controls>, debug_ui: Option<Res<D
 }
 
 fn show_give_up(mut panels: Panels) {
-    panels.dialog("give up", |ui| {
+    panels.dialog("give up", egui::Align2::CENTER_CENTER, |ui| {
         title(ui, ALARM, "Give up this game?");
         text(ui, PLAIN, "Press y for a new town, or any other key to play on.");
     });
@@ -131,8 +130,10 @@ fn show_death(
     outcome: Res<Outcome>,
     score: Res<Score>,
     mut next: ResMut<NextGame>,
+    mut history: MessageWriter<HistoryRequest>,
 ) {
-    panels.dialog("death", |ui| {
+    // Not in the middle, where the hero lies.
+    panels.dialog("death", egui::Align2::CENTER_TOP, |ui| {
         title(ui, BAD, "You are dead");
         text(ui, PLAIN, &outcome.summary);
         text(
@@ -140,10 +141,15 @@ fn show_death(
             FAINT,
             format!("Turns {}   Kills {}   Supplies {}", score.turns, score.kills, score.supplies),
         );
-        text(ui, ALARM, format!("{} points", score.points()));
+        text(ui, ALARM, format!("Score {}", score.points()));
         ui.add_space(10.0);
-        if ui.button("New game (r)").clicked() {
-            next.start_another();
-        }
+        ui.horizontal(|ui| {
+            if ui.button("New game (r)").clicked() {
+                next.start_another();
+            }
+            if ui.button("Undo (z)").clicked() {
+                history.write(HistoryRequest::Undo);
+            }
+        });
     });
 }

@@ -25,7 +25,6 @@ pub fn plugin(app: &mut App) {
 }
 
 #[derive(Resource, Clone, Debug, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
 pub struct Setup {
     /// The generated town's cells a side.
     pub size: u32,

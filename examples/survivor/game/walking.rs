@@ -15,7 +15,7 @@ use super::{
 pub fn plugin(app: &mut App) {
     app.add_rule("walk", can_walk, walk).add_rule("swap", can_swap, swap).add_rule(
         "wait",
-        |_: Act<Wait>| Ok::<_, Refusal>(()),
+        allow,
         |_: Act<Wait>| {},
     );
 }

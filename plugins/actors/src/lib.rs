@@ -130,7 +130,9 @@ fn think(
     let memory = *think.memory;
     let behaviours = kinds.get(think.actor).ok().and_then(|Mind(name)| {
         minds.0.get(name).or_else(|| {
-            let cure = format!("Call `app.add_mind({name:?}, ..)`.");
+            let mut known: Vec<_> = minds.0.keys().collect();
+            known.sort();
+            let cure = format!("Use one of {known:?}, or add it with `app.add_mind`.");
             findings.error(format!("an actor has the mind {name:?}, which was never added"), cure);
             None
         })

@@ -23,7 +23,13 @@ pub(crate) fn draw_modules(
                 egui::Grid::new("modules").striped(true).spacing([14.0, 6.0]).show(ui, |ui| {
                     for module in in_families(&modules) {
                         if let Some(state) = row(ui, module) {
-                            request = Some((module.name().to_owned(), state));
+                            // Unticking a stand-in brings back what it stood in for.
+                            request = Some(match module.alternative_to() {
+                                Some(head) if state == ModuleState::Off => {
+                                    (head.to_owned(), ModuleState::On)
+                                }
+                                _ => (module.name().to_owned(), state),
+                            });
                         }
                         ui.end_row();
                     }

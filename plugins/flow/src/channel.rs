@@ -127,6 +127,8 @@ pub(crate) fn divert_next_step(world: &mut World) {
     each_next_step(world, |channel, world| channel.divert(world));
 }
 
-pub(crate) fn clear_channels(world: &mut World) {
+/// Drops every channel's messages. It runs at the end of each frame; call it yourself after steps
+/// that Output should not hear of.
+pub fn clear_channels(world: &mut World) {
     each(world, |channel, world| channel.clear(world));
 }

@@ -22,7 +22,7 @@ use bevy::{app::MainScheduleOrder, ecs::schedule::SingleThreadedExecutor, prelud
 use troupe_modules::{Gating, ModuleAppExt, Preflight, PreflightSystems};
 
 pub use app_ext::FlowAppExt;
-pub use channel::{ChannelKind, publish_channels, run_step};
+pub use channel::{ChannelKind, clear_channels, publish_channels, run_step};
 pub use graph::{Edge, FlowGraph, LateReader, MessageInfo, Node, Reason, ScheduleFlow};
 pub use phases::{EndFrame, FrameSystems, Phase, Start, Step, StepSystems};
 pub use signature::{Delegate, short_name};

@@ -36,6 +36,24 @@ pub struct Options {
     /// Print the graph of systems and messages and exit
     #[arg(long, value_name = "FORMAT")]
     pub graph: Option<GraphFormat>,
+    /// Start from a save or the end of a recording, with the seed and setup that it holds
+    #[arg(long, value_name = "FILE")]
+    pub load: Option<PathBuf>,
+    /// Save on exit
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Write a recording
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Play a recording, and fail where it differs
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["load", "record", "autosave"])]
+    pub replay: Option<PathBuf>,
+    /// Autosave into this folder, and not the platform's; works with --headless too
+    #[arg(long, value_name = "DIR")]
+    pub autosave: Option<PathBuf>,
+    /// Prove while running that every step repeats exactly from a snapshot
+    #[arg(long)]
+    pub verify: bool,
     /// The size of the compute pool; one for each core when absent
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,

@@ -18,6 +18,10 @@ impl LaunchError {
         Self { message: message.into(), status: 2 }
     }
 
+    pub(crate) fn into_message(self) -> String {
+        self.message
+    }
+
     pub(crate) fn exit(&self) -> AppExit {
         // A file's name or contents must not be able to send the terminal commands.
         let plain = |c: char| {

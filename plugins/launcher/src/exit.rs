@@ -8,7 +8,7 @@ use troupe_referee::Status;
 
 use crate::{LaunchError, Options, report};
 
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub(crate) struct Run {
     pub(crate) game: &'static str,
     pub(crate) options: Options,
@@ -32,7 +32,7 @@ pub(crate) fn stop_at_last_step(
     }
 }
 
-fn print_report(world: &mut World, mut is_printed: Local<bool>) {
+pub(crate) fn print_report(world: &mut World, mut is_printed: Local<bool>) {
     if !std::mem::replace(&mut is_printed, true) {
         match report::to_json(world) {
             Ok(json) => print(&json),

@@ -7,6 +7,7 @@
 mod cli;
 mod error;
 mod exit;
+mod files;
 mod headless;
 mod inspect;
 mod report;
@@ -14,14 +15,20 @@ mod setup;
 #[cfg(feature = "draw")]
 mod window;
 
+use std::sync::{
+    Arc,
+    atomic::{AtomicBool, Ordering},
+};
+
 use bevy::{
     app::TaskPoolThreadAssignmentPolicy,
     log::{Level, LogPlugin},
     prelude::*,
 };
 use serde::de::DeserializeOwned;
+use troupe_history::{HistoryAppExt, HistoryPlugin};
 use troupe_modules::{ModuleState, Modules};
-use troupe_referee::{NextGame, Pace, RefereePlugin, Seats};
+use troupe_referee::{NextGame, Pace, Seats};
 
 pub use clap;
 pub use cli::{GraphFormat, Options};
@@ -38,13 +45,24 @@ const AUTOPILOT: &str = "autopilot";
 /// Parses the command line, has `build` make the app, and runs that. Return the result from `main`.
 ///
 /// `Flags` is a `#[derive(clap::Args)]` with the game's own flags, or `()`.
-pub fn launch<Flags: clap::Args>(
+///
+/// `--verify` calls `build` again for each of its second apps.
+pub fn launch<Flags: clap::Args + Send + Sync + 'static>(
     game: &'static str,
-    build: impl FnOnce(&Launch<Flags>) -> Result<App, LaunchError>,
+    build: impl Fn(&Launch<Flags>) -> Result<App, LaunchError> + Send + Sync + 'static,
 ) -> AppExit {
     let (options, flags) = cli::parse(game);
-    let launch = Launch { game, options, flags };
-    build(&launch).and_then(|app| launch.run(app)).unwrap_or_else(|error| error.exit())
+    let launch =
+        Arc::new(Launch { game, options, flags, has_built: default(), has_read_setup: default() });
+    let first = build(&launch);
+    let run = |mut app: App| {
+        if launch.options.verify {
+            let launch = launch.clone();
+            app.verify_with(move || build(&launch).map_err(LaunchError::into_message));
+        }
+        launch.run(app)
+    };
+    first.and_then(run).unwrap_or_else(|error| error.exit())
 }
 
 /// A parsed command line.
@@ -54,15 +72,18 @@ pub struct Launch<Flags = ()> {
     pub options: Options,
     /// The game's own.
     pub flags: Flags,
+    has_built: AtomicBool,
+    has_read_setup: AtomicBool,
 }
 
 impl<Flags> Launch<Flags> {
     /// The game's options from `--setup`, or their defaults.
     pub fn setup<S: DeserializeOwned + Default>(&self) -> Result<S, LaunchError> {
+        self.has_read_setup.store(true, Ordering::Relaxed);
         self.options.setup.as_deref().map_or_else(|| Ok(S::default()), setup::read)
     }
 
-    /// An app with Bevy's plugins, for a window or for none, and the referee. Add the game to it.
+    /// An app with Bevy's plugins, for a window or for none, the referee and its history. Add the game to it.
     pub fn app(&self) -> Result<App, LaunchError> {
         let mut pool = TaskPoolPlugin::default();
         // Bevy would leave one of two cores to its idle input and output threads.
@@ -77,6 +98,10 @@ impl<Flags> Launch<Flags> {
 
         let mut app = App::new();
         match self.options.has_window() {
+            // The process has only one window, log and Ctrl-C handler.
+            _ if self.has_built.swap(true, Ordering::Relaxed) => {
+                _ = app.add_plugins(MinimalPlugins)
+            }
             false => _ = app.add_plugins((MinimalPlugins.set(pool), log, headless::plugin)),
             #[cfg(feature = "draw")]
             true => window::open(&mut app, self.game, DefaultPlugins.set(pool).set(log))?,
@@ -87,13 +112,16 @@ impl<Flags> Launch<Flags> {
                 ));
             }
         }
-        app.add_plugins(RefereePlugin);
+        app.set_game_name(self.game);
         Ok(app)
     }
 
     fn run(&self, mut app: App) -> Result<AppExit, LaunchError> {
         let options = &self.options;
-        let world = app.add_plugins(RefereePlugin).world_mut();
+        if options.setup.is_some() && !self.has_read_setup.load(Ordering::Relaxed) {
+            return Err(LaunchError::usage("this game has no options to set. Leave out --setup."));
+        }
+        let world = app.add_plugins(HistoryPlugin).world_mut();
         self.switch_modules(world)?;
         let mut next = world.resource_mut::<NextGame>();
         next.endless |= options.endless;
@@ -101,14 +129,15 @@ impl<Flags> Launch<Flags> {
         if options.check || options.graph.is_some() {
             return Ok(inspect::inspect(app, options.graph));
         }
-        if options.seed.is_none() {
+        if options.seed.is_none() && options.load.is_none() && options.replay.is_none() {
             eprintln!("seed: {}", next.seed);
         }
         let mut pace = world.resource_mut::<Pace>();
         pace.stop_at = options.steps;
-        pace.flat_out |= options.headless || (options.bot && options.steps.is_some());
+        pace.flat_out |= options.headless
+            || ((options.bot || options.replay.is_some()) && options.steps.is_some());
         app.insert_resource(exit::Run { game: self.game, options: options.clone() });
-        Ok(app.add_plugins(exit::plugin).run())
+        Ok(app.add_plugins((exit::plugin, files::plugin)).run())
     }
 
     fn switch_modules(&self, world: &mut World) -> Result<(), LaunchError> {
@@ -117,6 +146,25 @@ impl<Flags> Launch<Flags> {
             return Err(LaunchError::usage(format!(
                 "{name:?} is given to both --on and --off. Keep one."
             )));
+        }
+        let modules = world.resource::<Modules>();
+        let wanted: Vec<_> = on
+            .iter()
+            .map(String::as_str)
+            .chain(bot.then_some(AUTOPILOT))
+            .filter_map(|name| modules.get(name))
+            .collect();
+        let mut pairs = wanted.iter().flat_map(|a| wanted.iter().map(move |b| (a, b)));
+        if let Some((a, b)) = pairs.find(|(a, b)| a.name() < b.name() && a.family() == b.family()) {
+            return Err(LaunchError::usage(format!(
+                "{:?} and {:?} are alternatives, and cannot both be on. Keep one.",
+                a.name(),
+                b.name()
+            )));
+        } else if *bot && off.iter().any(|name| name == AUTOPILOT) {
+            return Err(LaunchError::usage(
+                "--bot needs the autopilot on. Leave out one of the two.",
+            ));
         }
         let has_autopilot =
             *bot && world.resource_mut::<Modules>().switch(AUTOPILOT, ModuleState::On).is_ok();

@@ -35,8 +35,8 @@ pub struct Glyph {
 
 impl Glyph {
     /// A glyph on layer 0.
-    pub fn new(glyph: char, color: impl Into<Color>) -> Self {
-        Self { glyph, color: color.into(), layer: 0 }
+    pub const fn new(glyph: char, color: Color) -> Self {
+        Self { glyph, color, layer: 0 }
     }
 
     /// Puts it on another layer.

@@ -24,13 +24,13 @@ pub use findings::{Finding, Findings, Preflight, PreflightSystems, Severity};
 pub use gate::Gating;
 pub use module::{Module, ModuleHandle, ModuleState};
 pub use registry::{Modules, UnknownModule};
-pub use switch::{KeepAwake, ModuleSwitched, OwnedBy, Switch};
+pub use switch::{KeepAwake, ModuleSwitched, OwnedBy, Switch, switch_now};
 
 /// What most users of this crate need.
 pub mod prelude {
     pub use crate::{
-        KeepAwake, Module, ModuleAppExt, ModuleState, ModuleSwitched, Modules, ModulesPlugin,
-        OwnedBy,
+        Gating, KeepAwake, Module, ModuleAppExt, ModuleState, ModuleSwitched, Modules,
+        ModulesPlugin, OwnedBy,
     };
 }
 

@@ -134,7 +134,7 @@ impl ModuleHandle {
     }
 
     /// The name that a module and all of its alternatives have in common.
-    pub(crate) fn family(&self) -> &str {
+    pub fn family(&self) -> &str {
         self.alternative_to().unwrap_or(self.name())
     }
 }

@@ -42,6 +42,23 @@ pub(crate) fn apply_switches(world: &mut World) {
         return;
     }
     let requests = std::mem::take(&mut modules.requests);
+    apply(world, requests);
+}
+
+/// Switches modules at once, and passes over names that the app does not have. This is for
+/// repeating what a game did before; everything else should use [`Modules::switch`].
+pub fn switch_now<'a>(world: &mut World, states: impl IntoIterator<Item = (&'a str, ModuleState)>) {
+    let modules = &world.resource::<Modules>().all;
+    let request =
+        |(name, state)| Some((modules.iter().position(|module| module.name() == name)?, state));
+    let requests: Vec<_> = states.into_iter().filter_map(request).collect();
+    if requests.iter().any(|&(index, state)| modules[index].state() != state) {
+        apply(world, requests);
+    }
+}
+
+fn apply(world: &mut World, requests: Vec<(usize, ModuleState)>) {
+    let modules = world.resource::<Modules>();
     let mut wanted: Vec<_> = modules.iter().map(|m| (m.clone(), m.state())).collect();
     for (index, state) in requests {
         if state != ModuleState::Off {

@@ -143,6 +143,13 @@ impl Bindings {
         })
     }
 
+    pub(crate) fn actions(&self) -> impl Iterator<Item = (&str, &AnyAction)> {
+        self.entries.iter().filter_map(|entry| match &entry.effect {
+            Effect::Submit(action) => Some((&*entry.control.0, action)),
+            Effect::Write(_) => None,
+        })
+    }
+
     fn control(mut self, name: Cow<'static, str>, effect: Effect, repeats: bool) -> Self {
         self.entries.retain(|entry| entry.control.0 != name);
         self.entries.push(Entry { control: Control(name), effect, repeats });

@@ -4,11 +4,14 @@
 //! at the system's rate, but only while the seat has nothing queued, so the hero stops with the key.
 
 mod bindings;
+mod checks;
 mod typed;
 
 use bevy::prelude::*;
 use troupe_flow::FrameSystems;
-use troupe_modules::{Module, ModuleAppExt, ModuleState, ModuleSwitched};
+use troupe_modules::{
+    Module, ModuleAppExt, ModuleState, ModuleSwitched, Preflight, PreflightSystems,
+};
 use troupe_referee::{RefereePlugin, Seats};
 use troupe_screen::{Keys, ScreenPlugin, ScreenSystems};
 
@@ -31,6 +34,7 @@ pub struct PlayerSystems;
 /// Adds the module `player`, and its alternative `autopilot`, which hands the seats to the game's bot.
 ///
 /// While `player` is off or paused, keys do nothing, and none of them is kept for later.
+/// Under the autopilot, the controls that only write a message still work.
 #[derive(Default)]
 pub struct PlayerPlugin;
 
@@ -52,11 +56,13 @@ impl Plugin for PlayerPlugin {
                 PreUpdate,
                 PlayerSystems.in_set(FrameSystems::Input).after(ScreenSystems),
             )
+            .add_systems(Preflight, checks::check_bindings.in_set(PreflightSystems::Check))
             .add_module(player, |app: &mut App| {
-                app.add_systems(PreUpdate, press_controls.in_set(PlayerSystems));
+                app.add_systems(PreUpdate, (submit_actions, write_messages).in_set(PlayerSystems));
             })
             .add_module(autopilot, |app: &mut App| {
-                app.add_observer(hand_over_seats);
+                app.add_observer(hand_over_seats)
+                    .add_systems(PreUpdate, write_messages.in_set(PlayerSystems));
             });
     }
 }
@@ -78,19 +84,23 @@ impl PlayerAppExt for App {
     }
 }
 
-fn press_controls(
-    keys: Res<Keys>,
-    controls: Res<Controls>,
-    mut seats: ResMut<Seats>,
-    mut commands: Commands,
-) {
+fn submit_actions(keys: Res<Keys>, controls: Res<Controls>, mut seats: ResMut<Seats>) {
     for press in keys.iter() {
         for bindings in controls.iter() {
-            match bindings.effect_of(press) {
-                Some(Effect::Submit(_)) if press.is_repeat && seats.pending(bindings.seat) > 0 => {}
-                Some(Effect::Submit(action)) => seats.submit(bindings.seat, action.clone()),
-                Some(Effect::Write(write)) => write(&mut commands),
-                None => {}
+            if let Some(Effect::Submit(action)) = bindings.effect_of(press)
+                && !(press.is_repeat && seats.pending(bindings.seat) > 0)
+            {
+                seats.submit(bindings.seat, action.clone());
+            }
+        }
+    }
+}
+
+fn write_messages(keys: Res<Keys>, controls: Res<Controls>, mut commands: Commands) {
+    for press in keys.iter() {
+        for bindings in controls.iter() {
+            if let Some(Effect::Write(write)) = bindings.effect_of(press) {
+                write(&mut commands);
             }
         }
     }

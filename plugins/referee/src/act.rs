@@ -7,7 +7,7 @@ use std::{
 
 use bevy::prelude::*;
 
-use crate::{Action, AnyAction, Dice, RefereeRefusal, Stream, Turn};
+use crate::{Action, AnyAction, Dice, RefereeRefusal, Refusal, Stream, Turn};
 
 /// One action's circumstances, and what its rule asks of the referee.
 pub(crate) struct Context {
@@ -91,6 +91,11 @@ impl<A: 'static> SystemInput for Act<'_, A> {
     fn wrap(this: Self::Inner<'_>) -> Self::Param<'_> {
         this
     }
+}
+
+/// The check of a rule that refuses nothing: `app.add_rule("rest", allow, rest)`.
+pub fn allow<A: Action>(_: Act<A>) -> Result<(), Refusal> {
+    Ok(())
 }
 
 /// The first parameter of a modifier: the action, which it may change before the check.

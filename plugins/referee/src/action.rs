@@ -6,6 +6,8 @@ use std::{
 use serde::{Serialize, de::DeserializeOwned};
 use troupe_flow::short_name;
 
+use crate::codec::{self, CodecError};
+
 /// Something that an actor wants to do, as plain data. Any type with these derives is one.
 ///
 /// An action names other entities by [`Id`](crate::Id), never by `Entity`.
@@ -16,7 +18,7 @@ impl<A: Clone + Debug + Serialize + DeserializeOwned + Send + Sync + 'static> Ac
 trait Erased: Any + Debug + Send + Sync {
     fn boxed(&self) -> Box<dyn Erased>;
     fn type_name(&self) -> &'static str;
-    fn encode(&self) -> postcard::Result<Vec<u8>>;
+    fn encode(&self) -> Result<Vec<u8>, CodecError>;
 }
 
 impl<A: Action> Erased for A {
@@ -28,8 +30,8 @@ impl<A: Action> Erased for A {
         std::any::type_name::<A>()
     }
 
-    fn encode(&self) -> postcard::Result<Vec<u8>> {
-        postcard::to_stdvec(self)
+    fn encode(&self) -> Result<Vec<u8>, CodecError> {
+        codec::encode(self)
     }
 }
 
@@ -46,7 +48,8 @@ impl AnyAction {
         (&mut *self.0 as &mut dyn Any).downcast_mut()
     }
 
-    pub(crate) fn kind(&self) -> TypeId {
+    /// The id of its type.
+    pub fn kind(&self) -> TypeId {
         (&*self.0 as &dyn Any).type_id()
     }
 
@@ -54,7 +57,7 @@ impl AnyAction {
         short_name(self.0.type_name())
     }
 
-    pub(crate) fn encode(&self) -> postcard::Result<Vec<u8>> {
+    pub(crate) fn encode(&self) -> Result<Vec<u8>, CodecError> {
         self.0.encode()
     }
 }

@@ -7,7 +7,11 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use troupe_flow::short_name;
 use troupe_modules::Findings;
 
-use crate::{AnyAction, Id, Progress, rulebook::Rulebook};
+use crate::{
+    AnyAction, Id, Progress, StoredAction,
+    codec::{self, CodecError},
+    rulebook::Rulebook,
+};
 
 /// Names something on the [`Agenda`], to cancel it by. It can be kept in game state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -25,7 +29,7 @@ impl Ticket {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 enum Entry {
-    Action { rule: String, actor: Option<Id>, bytes: Vec<u8> },
+    Action { actor: Option<Id>, action: StoredAction },
     Message { channel: String, bytes: Vec<u8> },
 }
 
@@ -83,10 +87,9 @@ impl Later<'_> {
         action: impl Into<AnyAction>,
     ) -> Ticket {
         let action = action.into();
-        let entry = self.rulebook.name_of(&action).zip(action.encode().ok());
-        let entry = entry
-            .map(|(rule, bytes)| Entry::Action { rule: rule.to_owned(), actor, bytes })
-            .ok_or_else(|| format!("the action `{}` cannot be queued", action.type_name()));
+        let entry = self.rulebook.store(&action).map(|action| Entry::Action { actor, action });
+        let entry =
+            entry.ok_or_else(|| format!("the action `{}` cannot be queued", action.type_name()));
         self.agenda.add(self.progress.ticks.saturating_add(ticks), entry, &self.findings)
     }
 
@@ -102,7 +105,7 @@ impl Later<'_> {
     }
 }
 
-type Deliver = fn(&mut World, &[u8]) -> postcard::Result<()>;
+type Deliver = fn(&mut World, &[u8]) -> Result<(), CodecError>;
 
 /// The message types that can wait on the agenda.
 #[derive(Resource, Default)]
@@ -113,7 +116,7 @@ impl Postbox {
         let known = &mut world.resource_mut::<Self>().into_inner().0;
         match known.iter().find(|known| known.0 == TypeId::of::<M>() || known.1 == name) {
             None => known.push((TypeId::of::<M>(), name, |world, bytes| {
-                world.write_message(postcard::from_bytes::<M>(bytes)?);
+                world.write_message(codec::decode::<M>(bytes)?);
                 Ok(())
             })),
             Some(known) if (known.0, known.1) == (TypeId::of::<M>(), name) => {}
@@ -129,7 +132,7 @@ impl Postbox {
 
     fn wrap<M: Message + Serialize>(&self, message: &M) -> Result<Entry, String> {
         let known = self.0.iter().find(|known| known.0 == TypeId::of::<M>());
-        let entry = known.zip(postcard::to_stdvec(message).ok());
+        let entry = known.zip(codec::encode(message).ok());
         entry
             .map(|(known, bytes)| Entry::Message { channel: known.1.to_owned(), bytes })
             .ok_or_else(|| {
@@ -157,14 +160,14 @@ pub(crate) fn take_due(world: &mut World, now: u64) -> Vec<(u64, Option<Id>, Any
         && let Some((ticket, entry)) = world.resource_mut::<Agenda>().entries.pop_first()
     {
         let (name, read) = match &entry {
-            Entry::Action { rule, actor, bytes } => {
-                let action = world.resource::<Rulebook>().decode(rule, bytes);
-                (rule, action.map(|action| actions.push((ticket.serial, *actor, action))))
+            Entry::Action { actor, action: stored } => {
+                let action = stored.read(world);
+                (&*stored.rule, action.map(|action| actions.push((ticket.serial, *actor, action))))
             }
             Entry::Message { channel, bytes } => {
                 let known = world.resource::<Postbox>().0.iter().find(|known| known.1 == channel);
                 let deliver = known.map(|known| known.2);
-                (channel, deliver.and_then(|deliver| deliver(world, bytes).ok()))
+                (channel.as_str(), deliver.and_then(|deliver| deliver(world, bytes).ok()))
             }
         };
         if read.is_none() {

@@ -125,7 +125,7 @@ impl RefereeAppExt for App {
             kind: TypeId::of::<A>(),
             name,
             module: self.current_module(),
-            decode: |bytes| postcard::from_bytes::<A>(bytes).ok().map(AnyAction::from),
+            decode: |bytes| crate::codec::decode::<A>(bytes).ok().map(AnyAction::from),
             apply: Some(Box::new(ApplySystem(IntoSystem::into_system(apply)))),
         };
         if Rulebook::add(self.add_shared(RefereeCore).world_mut(), rule, std::any::type_name::<A>())

@@ -81,6 +81,9 @@ pub struct Pace {
     pub bot_delay: Duration,
     /// Steps run as fast as they can, whatever the clock, `bot_delay` and [`hold`](Self::hold) say.
     pub flat_out: bool,
+    /// Something else, such as a replay, runs the steps and sets the [`Status`]. Seats' actions
+    /// are dropped.
+    pub scripted: bool,
     pub(crate) held: bool,
     pub(crate) fixed_ticks: u32,
 }
@@ -101,6 +104,7 @@ impl Default for Pace {
             paused: false,
             bot_delay: Duration::from_millis(120),
             flat_out: false,
+            scripted: false,
             held: false,
             fixed_ticks: 0,
         }

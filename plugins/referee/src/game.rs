@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 use troupe_flow::{Start, sanction_writes};
 use troupe_modules::Findings;
 
-use crate::{Dice, GameWorldExt, Seat, Snapshot, StateError, snapshot::replace_state};
+use crate::{
+    Dice, GameEvent, GameWorldExt, Seat, Snapshot, StateError, script::announce,
+    snapshot::replace_state,
+};
 
 /// The options that the next game starts with. Changing them leaves the running game alone.
 #[derive(Resource, Clone, Debug)]
@@ -27,6 +30,11 @@ impl NextGame {
     /// Drops the running game ahead of the next step, and starts one with these options.
     pub fn start(&mut self) {
         self.requested = true;
+    }
+
+    /// Whether a start has been asked for, and has not happened yet.
+    pub fn is_pending(&self) -> bool {
+        self.requested
     }
 
     /// The same with another seed. That follows from this one, so a series of games repeats too.
@@ -103,7 +111,7 @@ pub(crate) struct Setups(pub(crate) Vec<fn(&mut World)>);
 
 /// The state as the plugins left it, before any game.
 #[derive(Resource)]
-struct Blank(Snapshot);
+pub(crate) struct Blank(pub(crate) Snapshot);
 
 pub(crate) fn start_first_game(world: &mut World) {
     let started = world.snapshot().map(|blank| {
@@ -114,7 +122,8 @@ pub(crate) fn start_first_game(world: &mut World) {
 }
 
 pub(crate) fn start_again(world: &mut World) {
-    let cleared = world.resource_scope(|world, blank: Mut<Blank>| replace_state(world, &blank.0));
+    let blank = world.resource::<Blank>().0.clone();
+    let cleared = replace_state(world, &blank);
     let started = cleared.map(|()| set_up(world));
     report(world, started);
 }
@@ -133,6 +142,7 @@ fn set_up(world: &mut World) {
     world.run_schedule(Start);
     *world.resource_mut::<Time>() = outside;
     world.write_message(GameStarted { seed });
+    announce(world, GameEvent::Started);
 }
 
 fn report(world: &mut World, started: Result<(), StateError>) {

@@ -8,6 +8,8 @@ use bevy::{
 use serde::{Deserialize, Serialize};
 use troupe_flow::{FlowGraph, Writers};
 
+use crate::RefereeRefusal;
+
 /// An entity's name in game state. Unlike `Entity`, it is the same in every run of a seed and
 /// after a restore, and it is never used twice.
 ///
@@ -52,6 +54,11 @@ impl Ids {
     /// The entity, unless it has been despawned.
     pub fn entity(&self, id: Id) -> Option<Entity> {
         self.entities.get(&id).copied()
+    }
+
+    /// The same for a rule, which can pass the error on with `?`.
+    pub fn get(&self, id: Id) -> Result<Entity, RefereeRefusal> {
+        self.entity(id).ok_or(RefereeRefusal::Gone)
     }
 
     /// A new id to spawn an entity with, for when other state has to name it at once.

@@ -133,6 +133,16 @@ impl Judge {
         specs.sort_by(|a, b| rank(a).cmp(&rank(b)));
         for spec in specs {
             let mut clause = (spec.make)();
+            if benches.get(&spec.kind).is_none_or(|bench| bench.rule.is_none()) {
+                world.resource::<Findings>().warning(
+                    format!(
+                        "`{}` guards or modifies the action `{}`, which has no rule",
+                        short_name(&clause.name()),
+                        short_name(spec.action)
+                    ),
+                    "Add the plugin that has the rule, or remove this.",
+                );
+            }
             access.extend(clause.initialize(world));
             if clause.has_deferred() {
                 world.resource::<Findings>().error(

@@ -11,6 +11,7 @@ mod agenda;
 mod app_ext;
 mod brain;
 mod clock;
+mod codec;
 mod dice;
 mod game;
 mod id;
@@ -19,17 +20,19 @@ mod moment;
 mod refusal;
 mod resolve;
 mod rulebook;
+mod script;
 mod seats;
 mod snapshot;
 mod state;
 mod stepper;
+mod table;
 mod turn;
 
 use bevy::{prelude::*, time::TimePlugin};
 use troupe_flow::{FlowAppExt, FlowPlugin, FrameSystems, Step, StepSystems, Writers};
 use troupe_modules::{ModuleAppExt, Preflight, PreflightSystems};
 
-pub use act::{Act, ActMut};
+pub use act::{Act, ActMut, allow};
 pub use action::{Action, AnyAction};
 pub use addressed::{To, Totals};
 pub use agenda::{Agenda, Later, Ticket};
@@ -43,6 +46,8 @@ pub use judge::May;
 pub use rand;
 pub use refusal::{RefereeRefusal, Refusal};
 pub use resolve::{Applied, Refused};
+pub use rulebook::StoredAction;
+pub use script::{GameEvent, Roster, SeatInput, Stalled, add_listener, repeat_step};
 pub use seats::{Seat, Seats};
 pub use snapshot::{Checksum, GameWorldExt, Restored, Snapshot, StateError};
 pub use state::GameState;
@@ -57,13 +62,15 @@ pub mod prelude {
         Act, ActMut, AnyAction, Applied, Clock, Decision, Dice, Endless, Frozen, GameCommandsExt,
         GameStarted, GameWorldExt, Id, Ids, Later, May, NextGame, NextSetup, Outcome, Pace,
         Progress, RefereeAppExt, RefereePlugin, RefereeSystems, Refusal, Refused, Restored, Seat,
-        Seats, Status, Stream, Think, To, Totals, Turn,
+        Seats, Status, Stream, Think, To, Totals, Turn, allow,
     };
 }
 
 /// The referee's own systems.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum RefereeSystems {
+    /// In `Preflight`: starts the first game.
+    Begin,
     /// In [`StepSystems::Decide`]: asks the brains that are due. Go before it to prepare something
     /// that they all read, such as a distance map.
     Decide,
@@ -96,6 +103,7 @@ impl Plugin for RefereeCore {
             .init_resource::<agenda::Postbox>()
             .init_resource::<game::Setups>()
             .init_resource::<moment::Moment>()
+            .init_resource::<script::Listeners>()
             .init_resource::<Clock>()
             .init_resource::<Pace>()
             .init_resource::<Status>()
@@ -122,9 +130,10 @@ impl Plugin for RefereeCore {
                 Preflight,
                 (
                     (clock::set_timestep, resolve::take_office).in_set(PreflightSystems::Prepare),
-                    game::start_first_game.in_set(PreflightSystems::Begin),
+                    game::start_first_game.in_set(RefereeSystems::Begin),
                 ),
             )
+            .configure_sets(Preflight, RefereeSystems::Begin.in_set(PreflightSystems::Begin))
             .add_systems(FixedUpdate, clock::count_fixed_tick)
             .add_systems(RunFixedMainLoop, stepper::run_steps.in_set(FrameSystems::Process))
             .configure_sets(

@@ -1,6 +1,9 @@
 //! Works out what the next step is: how much time passes, and who acts.
 
+use std::collections::VecDeque;
+
 use bevy::{ecs::system::SystemParam, prelude::*};
+use troupe_modules::Findings;
 
 use crate::{
     Agenda, AnyAction, Clock, Frozen, Id, Progress, RefereeRefusal, Refusal, Refused, Seat, Seats,
@@ -25,13 +28,14 @@ pub(crate) struct Input {
     pub(crate) actor: Entity,
     /// `None` if a bot lets its turn pass.
     pub(crate) action: Option<AnyAction>,
+    pub(crate) is_by_bot: bool,
 }
 
 /// A step that is ready to run.
 #[derive(Default)]
 pub(crate) struct Plan {
     ticks: u64,
-    inputs: Vec<Input>,
+    pub(crate) inputs: Vec<Input>,
     brains_act: bool,
     is_settling: bool,
     pub(crate) has_bot_turn: bool,
@@ -103,7 +107,7 @@ impl Actors<'_, '_> {
 pub(crate) fn plan(
     world: &mut World,
     (wait, candidates): (Option<u64>, Vec<Candidate>),
-    bots_may_act: bool,
+    mut source: Source,
 ) -> Result<Plan, NoPlan> {
     let is_fixed = *world.resource::<Clock>() != Clock::Turns;
     let Progress { ticks: now, settled, .. } = *world.resource();
@@ -117,8 +121,16 @@ pub(crate) fn plan(
     }
     drop(dues);
 
-    let uses_bots = world.resource::<Seats>().bots() && !candidates.is_empty();
-    if uses_bots && !bots_may_act && !is_fixed {
+    let is_live = matches!(source, Source::Seats { .. });
+    let wants_bots = is_live && world.resource::<Seats>().bots() && !candidates.is_empty();
+    let uses_bots = wants_bots && !world.resource::<Brains>().bot.0.is_empty();
+    if wants_bots && !uses_bots {
+        world.resource::<Findings>().error(
+            "the seats were handed to the bot, but the game has none",
+            "Give it one with `app.add_bot`.",
+        );
+    }
+    if uses_bots && !is_fixed && matches!(source, Source::Seats { bots_may_act: false }) {
         return Err(NoPlan::BotDelay);
     }
     let mut plan = Plan { has_bot_turn: uses_bots, ..default() };
@@ -126,13 +138,13 @@ pub(crate) fn plan(
     for candidate in candidates {
         // Two entities of one seat take a step each, so that each action is checked as it comes.
         let is_first = plan.inputs.last().is_none_or(|last| last.seat != candidate.seat);
-        let input = if is_first { next_input(world, &candidate, uses_bots) } else { None };
+        let input = is_first.then(|| source.next_input(world, &candidate, uses_bots)).flatten();
         acting |= candidate.takes_turns && input.is_some();
         undecided |= candidate.takes_turns && input.is_none();
         let takes_all = is_fixed && !candidate.takes_turns && input.is_some();
         plan.inputs.extend(input);
-        while takes_all && let Some(action) = world.resource_mut::<Seats>().pop(candidate.seat) {
-            plan.inputs.push(candidate.input(Some(action)));
+        while takes_all && let Some(input) = source.further_input(world, &candidate) {
+            plan.inputs.push(input);
         }
     }
     plan.brains_act = is_fixed || (wait.is_some() && !undecided);
@@ -146,7 +158,7 @@ pub(crate) fn plan(
 
 impl Candidate {
     fn input(&self, action: Option<AnyAction>) -> Input {
-        Input { seat: self.seat, id: self.id, actor: self.actor, action }
+        Input { seat: self.seat, id: self.id, actor: self.actor, action, is_by_bot: false }
     }
 
     /// Checks an action ahead of its step, and announces a refusal.
@@ -163,7 +175,43 @@ impl Candidate {
     }
 }
 
-fn next_input(world: &mut World, candidate: &Candidate, use_bot: bool) -> Option<Input> {
+/// Where the seats' actions come from.
+pub(crate) enum Source<'a> {
+    Seats {
+        bots_may_act: bool,
+    },
+    /// What they did when the step first ran: who acted, how, and whether it was the bot.
+    Script(&'a mut VecDeque<(Id, Option<AnyAction>, bool)>),
+}
+
+impl Source<'_> {
+    fn next_input(
+        &mut self,
+        world: &mut World,
+        candidate: &Candidate,
+        use_bot: bool,
+    ) -> Option<Input> {
+        match self {
+            Self::Seats { .. } => live_input(world, candidate, use_bot),
+            Self::Script(_) => self.further_input(world, candidate),
+        }
+    }
+
+    /// The next action as it is: only a seat's first in a step can be checked ahead.
+    fn further_input(&mut self, world: &mut World, candidate: &Candidate) -> Option<Input> {
+        match self {
+            Self::Seats { .. } => {
+                Some(candidate.input(Some(world.resource_mut::<Seats>().pop(candidate.seat)?)))
+            }
+            Self::Script(script) => {
+                let (_, action, is_by_bot) = script.pop_front_if(|(id, ..)| *id == candidate.id)?;
+                Some(Input { is_by_bot, ..candidate.input(action) })
+            }
+        }
+    }
+}
+
+fn live_input(world: &mut World, candidate: &Candidate, use_bot: bool) -> Option<Input> {
     while world.resource::<Seats>().pending(candidate.seat) > 0 {
         let action = world.resource_mut::<Seats>().pop(candidate.seat)?;
         if candidate.precheck(world, &action).is_ok() {
@@ -190,7 +238,8 @@ fn next_input(world: &mut World, candidate: &Candidate, use_bot: bool) -> Option
         }
     }
     world.resource_mut::<Brains>().bot = bot;
-    (chosen.is_some() || candidate.takes_turns).then(|| candidate.input(chosen))
+    (chosen.is_some() || candidate.takes_turns)
+        .then(|| Input { is_by_bot: true, ..candidate.input(chosen) })
 }
 
 /// Starts the planned step: moves the clock on, and lines up the actions.

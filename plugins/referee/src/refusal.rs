@@ -9,6 +9,11 @@ use crate::Seat;
 pub struct Refusal(Arc<dyn Error + Send + Sync>);
 
 impl Refusal {
+    /// A refusal that is only words, for when nothing needs to tell it from others.
+    pub fn new(reason: impl Into<String>) -> Self {
+        Self(Box::<dyn Error + Send + Sync>::from(reason.into()).into())
+    }
+
     /// The reason, if it is an `E`.
     pub fn get<E: Error + 'static>(&self) -> Option<&E> {
         self.0.downcast_ref()
@@ -48,6 +53,9 @@ pub enum RefereeRefusal {
     /// The rule needs an actor, and the action has none, or the actor is gone.
     #[error("There is nobody to do that.")]
     NoActor,
+    /// An entity that the action names no longer exists.
+    #[error("That is gone.")]
+    Gone,
     /// The rule belongs to the named module, which is off or paused.
     #[error("That needs the module `{0}`, which is not running.")]
     ModuleStopped(String),

@@ -97,6 +97,7 @@ pub(crate) fn take_office(world: &mut World) {
     }
     declare(world, "the referee".to_owned(), None, type_of(apply_actions), own);
     world.insert_resource(Referee { judge, applies });
+    world.init_resource::<crate::stepper::Stepper>();
 }
 
 pub(crate) fn apply_actions(world: &mut World) {
@@ -128,7 +129,7 @@ impl Referee {
         &mut self,
         world: &mut World,
         number: u64,
-        Input { seat, id, actor, action }: Input,
+        Input { seat, id, actor, action, .. }: Input,
     ) {
         let Some(action) = action else {
             return spend(world, actor, Turn::COST);

@@ -1,11 +1,12 @@
 //! The rules as they were registered.
 
-use std::{any::TypeId, sync::Arc};
+use std::{any::TypeId, borrow::Cow, sync::Arc};
 
 use bevy::{
     ecs::{query::FilteredAccessSet, system::RunSystemError},
     prelude::*,
 };
+use serde::{Deserialize, Serialize};
 use troupe_flow::short_name;
 use troupe_modules::{Findings, ModuleHandle};
 
@@ -107,12 +108,26 @@ impl Rulebook {
         false
     }
 
-    pub(crate) fn name_of(&self, action: &AnyAction) -> Option<&'static str> {
+    pub(crate) fn store(&self, action: &AnyAction) -> Option<StoredAction> {
         let kind = action.kind();
-        self.rules.iter().find(|rule| rule.kind == kind).map(|rule| rule.name)
+        let rule = self.rules.iter().find(|rule| rule.kind == kind)?;
+        Some(StoredAction { rule: rule.name.into(), bytes: action.encode().ok()? })
     }
+}
 
-    pub(crate) fn decode(&self, name: &str, bytes: &[u8]) -> Option<AnyAction> {
-        (self.rules.iter().find(|rule| rule.name == name)?.decode)(bytes)
+/// An action as bytes, under the name of its rule.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct StoredAction {
+    /// The name of its rule.
+    pub rule: Cow<'static, str>,
+    /// Its fields.
+    pub bytes: Vec<u8>,
+}
+
+impl StoredAction {
+    /// The action, unless this app has no such rule, or the bytes do not fit its type.
+    pub fn read(&self, world: &World) -> Option<AnyAction> {
+        let mut rules = world.resource::<Rulebook>().rules.iter();
+        (rules.find(|rule| rule.name == self.rule)?.decode)(&self.bytes)
     }
 }

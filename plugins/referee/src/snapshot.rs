@@ -1,55 +1,96 @@
-use std::{collections::BTreeMap, fmt};
+use std::{borrow::Cow, collections::BTreeMap, fmt};
 
-use bevy::prelude::*;
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use troupe_flow::sanction_writes;
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
-use crate::{Id, Ids, Seats, state::Registry};
+use crate::{
+    GameEvent, Id, Ids, Seats,
+    codec::{CodecError, put_number, take_number},
+    game::Blank,
+    script::announce,
+    state::Registry,
+    table::{self, Table},
+};
+
+/// The section with the last id given out, and the ids of all entities.
+const ENTITIES: &str = "troupe.entities";
 
 /// A copy of all game state.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Snapshot {
-    last_id: u64,
-    entities: Vec<Id>,
-    /// Each type's bytes, by its registered name. A type that nothing holds is left out.
-    sections: BTreeMap<&'static str, Vec<u8>>,
+    /// Each registered type's bytes, by its name. A type that nothing holds has none.
+    pub sections: BTreeMap<Cow<'static, str>, Vec<u8>>,
 }
 
 impl Snapshot {
+    /// A hash of each type of state that anything holds.
+    pub fn checksums(&self) -> impl Iterator<Item = (&str, Checksum)> {
+        let held = self.sections.iter().filter(|(_, bytes)| !bytes.is_empty());
+        held.map(|(name, bytes)| (&**name, Checksum(xxh3_64(bytes))))
+    }
+
     /// A hash of the whole state.
     pub fn checksum(&self) -> Checksum {
         let mut hash = Xxh3::new();
-        let counts = [self.last_id, self.entities.len() as u64].into_iter();
-        for number in counts.chain(self.entities.iter().map(|id| id.0)) {
-            hash.update(&number.to_le_bytes());
-        }
-        for part in self.sections.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]) {
-            hash.update(&(part.len() as u64).to_le_bytes());
-            hash.update(part);
+        for (name, Checksum(part)) in self.checksums() {
+            hash.update(name.as_bytes());
+            hash.update(&part.to_le_bytes());
         }
         Checksum(hash.digest())
     }
 
     /// The registered names of the state that is not the same in both.
-    pub fn differences(&self, other: &Self) -> Vec<&'static str> {
-        let mut names: Vec<_> =
-            self.sections.keys().chain(other.sections.keys()).copied().collect();
-        names.sort_unstable();
-        names.dedup();
-        names.retain(|name| self.sections.get(name) != other.sections.get(name));
-        names
+    pub fn differences(&self, other: &Self) -> Vec<String> {
+        Checksum::differences(self.checksums(), other.checksums())
+    }
+
+    /// How many bytes it holds.
+    pub fn size(&self) -> usize {
+        self.sections.iter().map(|(name, bytes)| name.len() + bytes.len()).sum()
+    }
+
+    /// Replaces each value of the named state, as a migration does.
+    pub fn convert<Old: DeserializeOwned, New: Serialize>(
+        &mut self,
+        name: &str,
+        convert: impl Fn(Old) -> New,
+    ) -> Result<(), StateError> {
+        if let Some(bytes) = self.sections.get_mut(name) {
+            let Table { ids, values } = Table::decode(bytes).map_err(format_error(name))?;
+            let values: Vec<_> = values.into_iter().map(convert).collect();
+            *bytes = table::encode(ids.into_iter(), values.iter()).map_err(format_error(name))?;
+        }
+        Ok(())
     }
 }
 
 impl fmt::Debug for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Snapshot({}, {} entities)", self.checksum(), self.entities.len())
+        write!(f, "Snapshot({}, {} bytes)", self.checksum(), self.size())
     }
 }
 
-/// A hash of all game state. It prints as 16 hexadecimal digits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// A hash of game state. It prints as 16 hexadecimal digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Checksum(pub u64);
+
+impl Checksum {
+    /// The names, sorted, that have different checksums in two lists, or are in only one.
+    pub fn differences<'a>(
+        ours: impl Iterator<Item = (&'a str, Self)>,
+        theirs: impl Iterator<Item = (&'a str, Self)>,
+    ) -> Vec<String> {
+        let mut unmatched: BTreeMap<_, _> = ours.collect();
+        for (name, checksum) in theirs {
+            if unmatched.insert(name, checksum) == Some(checksum) {
+                unmatched.remove(name);
+            }
+        }
+        unmatched.into_keys().map(str::to_owned).collect()
+    }
+}
 
 impl fmt::Display for Checksum {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -60,20 +101,17 @@ impl fmt::Display for Checksum {
 /// Why a snapshot could not be taken or restored. The world is left as it was.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum StateError {
-    /// A type uses a part of serde that needs a self-describing format.
-    #[error(
-        "the state {name:?} cannot be copied ({reason}). Game state cannot use serde's `flatten`, \
-         `untagged`, `tag` or `skip_serializing_if`"
-    )]
+    /// A type cannot be written, or the bytes do not fit it.
+    #[error("the state {name:?} does not fit its type: {reason}")]
     Format {
         /// The type's registered name.
-        name: &'static str,
-        /// What the encoder said.
+        name: String,
+        /// What is wrong, and in which field.
         reason: String,
     },
     /// The snapshot comes from an app with other plugins.
-    #[error("the snapshot holds the state {0:?}, which this app has not registered")]
-    Unknown(&'static str),
+    #[error("it holds the state {0:?}, which this build does not know")]
+    Unknown(String),
 }
 
 /// The game's state was replaced by a snapshot. This is both written to a channel and triggered
@@ -88,6 +126,9 @@ pub trait GameWorldExt {
 
     /// Makes the game state what it was. An entity that exists both then and now is kept, with its
     /// sprites and whatever else is not state. Actions that seats have queued are dropped.
+    ///
+    /// Of a type that the snapshot's app did not have, a resource gets the value that it had
+    /// before the first game, if any, and a component is there only where another requires it.
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StateError>;
 }
 
@@ -95,15 +136,18 @@ impl GameWorldExt for World {
     fn snapshot(&self) -> Result<Snapshot, StateError> {
         let mut sections = BTreeMap::new();
         for (&name, state) in self.resource::<Registry>().iter() {
-            let bytes = (state.encode)(self).map_err(format_error(name))?;
-            if !bytes.is_empty() {
-                sections.insert(name, bytes);
-            }
+            sections.insert(name.into(), (state.encode)(self).map_err(format_error(name))?);
         }
-        let ids = self.resource::<Ids>();
-        let mut entities: Vec<_> = ids.entities.keys().copied().collect();
-        entities.sort_unstable();
-        Ok(Snapshot { last_id: ids.last, entities, sections })
+        let mut ids = Vec::with_capacity(self.resource::<Ids>().count());
+        if let Some(mut query) = self.try_query_filtered::<&Id, Allow<Disabled>>() {
+            query.iter(self).for_each(|&id| ids.push(id));
+        }
+        ids.sort();
+        let mut entities = Vec::with_capacity(ids.len() + 16);
+        put_number(&mut entities, self.resource::<Ids>().last);
+        table::put_ids(&mut entities, ids.into_iter());
+        sections.insert(ENTITIES.into(), entities);
+        Ok(Snapshot { sections })
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), StateError> {
@@ -111,47 +155,79 @@ impl GameWorldExt for World {
         self.write_message(Restored);
         self.trigger(Restored);
         self.flush();
+        announce(self, GameEvent::Restored);
         Ok(())
     }
 }
 
+fn entities_of(snapshot: &Snapshot) -> Result<(u64, Vec<Id>), CodecError> {
+    let mut bytes = snapshot.sections.get(ENTITIES).map_or(&[][..], Vec::as_slice);
+    let (last, ids) = (take_number(&mut bytes)?, table::take_ids(&mut bytes)?);
+    let is_sound = ids.last().is_none_or(|id| id.0 <= last) && last < u64::MAX / 2;
+    is_sound.then_some((last, ids)).ok_or_else(CodecError::damaged)
+}
+
 pub(crate) fn replace_state(world: &mut World, snapshot: &Snapshot) -> Result<(), StateError> {
     let registry = world.resource::<Registry>();
-    if let Some(name) = snapshot.sections.keys().find(|&name| !registry.contains_key(name)) {
-        return Err(StateError::Unknown(name));
+    let mut held =
+        snapshot.sections.iter().filter(|(name, bytes)| !bytes.is_empty() && *name != ENTITIES);
+    if let Some((name, _)) = held.find(|(name, _)| !registry.contains_key(&***name)) {
+        return Err(StateError::Unknown(name.to_string()));
     }
-    let decode = |(&name, state): (&&'static str, &crate::state::StateType)| {
-        (state.decode)(snapshot.sections.get(name).map(Vec::as_slice)).map_err(format_error(name))
-    };
-    let inserts: Vec<_> = registry.iter().map(decode).collect::<Result<_, _>>()?;
-
-    sanction_writes(world);
-    despawn_strangers(world, snapshot);
-    let mut ids = world.resource_mut::<Ids>();
-    ids.last = ids.last.max(snapshot.last_id);
-    for &id in &snapshot.entities {
-        if world.resource::<Ids>().entity(id).is_none() {
-            world.spawn(id);
+    let (last_id, entities) = entities_of(snapshot).map_err(format_error(ENTITIES))?;
+    // Everything is decoded first, so that an error changes nothing.
+    let (mut inserts, mut newcomers) = (Vec::new(), Vec::new());
+    for (&name, state) in registry.iter() {
+        let decode = |bytes| (state.decode)(bytes, &entities).map_err(format_error(name));
+        let blank = || {
+            world.get_resource::<Blank>()?.0.sections.get(name).filter(|bytes| !bytes.is_empty())
+        };
+        match snapshot.sections.get(name) {
+            // Troupe's own resources are never removed, and nothing could run without them.
+            Some(bytes)
+                if bytes.is_empty()
+                    && name.starts_with("troupe.")
+                    && state.is_resource
+                    && blank().is_some() =>
+            {
+                return Err(format_error(name)(CodecError::damaged()));
+            }
+            Some(bytes) => inserts.push(decode(bytes)?),
+            None if state.is_resource => {
+                inserts.extend(blank().map(|bytes| decode(bytes)).transpose()?)
+            }
+            None => newcomers.push(decode(&[])?),
         }
     }
+
+    sanction_writes(world);
+    despawn_strangers(world, &entities);
+    newcomers.into_iter().for_each(|insert| insert(world)(world));
+    let mut ids = world.resource_mut::<Ids>();
+    ids.last = ids.last.max(last_id);
+    let missing: Vec<_> = entities.iter().copied().filter(|&id| ids.entity(id).is_none()).collect();
+    ids.entities.reserve(missing.len());
+    world.spawn_batch(missing);
     // An insert can bring required components, and an observer whole entities, so prune last.
     let prunes: Vec<_> = inserts.into_iter().map(|insert| insert(world)).collect();
     prunes.into_iter().for_each(|prune| prune(world));
-    despawn_strangers(world, snapshot);
-    world.resource_mut::<Ids>().last = snapshot.last_id;
+    if world.resource::<Ids>().count() != entities.len() {
+        despawn_strangers(world, &entities);
+    }
+    world.resource_mut::<Ids>().last = last_id;
     world.resource_mut::<Seats>().clear();
     Ok(())
 }
 
-fn despawn_strangers(world: &mut World, snapshot: &Snapshot) {
-    let entities = world.resource::<Ids>().entities.iter();
-    let strangers = entities.filter(|(id, _)| snapshot.entities.binary_search(id).is_err());
-    for entity in strangers.map(|(_, &entity)| entity).collect::<Vec<_>>() {
+fn despawn_strangers(world: &mut World, entities: &[Id]) {
+    let mut all = world.query_filtered::<(Entity, &Id), Allow<Disabled>>();
+    let strangers = all.iter(world).filter(|(_, id)| entities.binary_search(id).is_err());
+    for entity in strangers.map(|(entity, _)| entity).collect::<Vec<_>>() {
         // A parent may have taken it along already.
         let _ = world.try_despawn(entity);
     }
 }
 
-fn format_error(name: &'static str) -> impl Fn(postcard::Error) -> StateError {
-    move |error| StateError::Format { name, reason: error.to_string() }
+fn format_error(name: &str) -> impl Fn(CodecError) -> StateError {
+    move |error| StateError::Format { name: name.to_owned(), reason: error.to_string() }
 }

@@ -10,7 +10,11 @@ use serde::{Serialize, de::DeserializeOwned};
 use troupe_flow::{FlowGraph, Writers, short_name};
 use troupe_modules::Findings;
 
-use crate::{Id, Ids};
+use crate::{
+    Id, Ids,
+    codec::CodecError,
+    table::{self, Table},
+};
 
 /// A component or resource that can be game state. Any that has serde's two derives is one.
 ///
@@ -28,8 +32,10 @@ pub(crate) struct StateType {
     type_id: TypeId,
     type_name: &'static str,
     /// Gives no bytes if the world holds no value.
-    pub(crate) encode: fn(&World) -> postcard::Result<Vec<u8>>,
-    pub(crate) decode: fn(Option<&[u8]>) -> postcard::Result<Insert>,
+    pub(crate) encode: fn(&World) -> Result<Vec<u8>, CodecError>,
+    /// Also takes the ids of all entities.
+    pub(crate) decode: fn(&[u8], &[Id]) -> Result<Insert, CodecError>,
+    pub(crate) is_resource: bool,
 }
 
 #[derive(Resource, Default, Deref)]
@@ -69,6 +75,7 @@ pub(crate) fn register<T: GameState>(app: &mut App, name: &'static str, writers:
     let state = StateType {
         type_id: TypeId::of::<T>(),
         type_name,
+        is_resource,
         encode: if is_resource { encode_resource::<T> } else { encode_rows::<T> },
         decode: if is_resource { decode_resource::<T> } else { decode_rows::<T> },
     };
@@ -84,16 +91,16 @@ fn resource_entity<T: GameState>(world: &World) -> Option<Entity> {
     world.resource_entities().get(world.component_id::<T>()?)
 }
 
-fn encode_resource<T: GameState>(world: &World) -> postcard::Result<Vec<u8>> {
-    match resource_entity::<T>(world).and_then(|entity| world.get::<T>(entity)) {
-        // As a list, so that a resource with no fields still leaves a byte.
-        Some(value) => postcard::to_stdvec(std::slice::from_ref(value)),
-        None => Ok(Vec::new()),
-    }
+fn encode_resource<T: GameState>(world: &World) -> Result<Vec<u8>, CodecError> {
+    let value = resource_entity::<T>(world).and_then(|entity| world.get::<T>(entity));
+    table::encode(std::iter::empty(), value.into_iter())
 }
 
-fn decode_resource<T: GameState>(bytes: Option<&[u8]>) -> postcard::Result<Insert> {
-    let mut values: Vec<T> = bytes.map_or(Ok(Vec::new()), postcard::from_bytes)?;
+fn decode_resource<T: GameState>(bytes: &[u8], _: &[Id]) -> Result<Insert, CodecError> {
+    let Table { ids, mut values } = Table::<T>::decode(bytes)?;
+    if !ids.is_empty() || values.len() != usize::from(!bytes.is_empty()) {
+        return Err(CodecError::new("it was a component, and is now a resource"));
+    }
     Ok(Box::new(move |world| {
         match (values.pop(), resource_entity::<T>(world)) {
             (Some(value), Some(entity)) => _ = world.entity_mut(entity).insert(value),
@@ -105,30 +112,40 @@ fn decode_resource<T: GameState>(bytes: Option<&[u8]>) -> postcard::Result<Inser
     }))
 }
 
-fn encode_rows<T: GameState>(world: &World) -> postcard::Result<Vec<u8>> {
+fn encode_rows<T: GameState>(world: &World) -> Result<Vec<u8>, CodecError> {
     let Some(mut query) = world.try_query_filtered::<(&Id, &T), Allow<Disabled>>() else {
         return Ok(Vec::new());
     };
-    let mut rows: Vec<_> = query.iter(world).map(|(&id, value)| (id, value)).collect();
-    if rows.is_empty() {
-        return Ok(Vec::new());
+    let query = query.query(world);
+    let mut rows = Vec::with_capacity(query.count());
+    query.iter().for_each(|(&id, value)| rows.push((id, value)));
+    // Each archetype is mostly in order already, which this sort makes use of.
+    if !rows.is_sorted_by_key(|&(id, _)| id) {
+        rows.sort_by_key(|&(id, _)| id);
     }
-    rows.sort_by_key(|&(id, _)| id);
-    postcard::to_stdvec(&rows)
+    table::encode(rows.iter().map(|&(id, _)| id), rows.iter().map(|&(_, value)| value))
 }
 
-fn decode_rows<T: GameState>(bytes: Option<&[u8]>) -> postcard::Result<Insert> {
-    let rows: Vec<(Id, T)> = bytes.map_or(Ok(Vec::new()), postcard::from_bytes)?;
+fn decode_rows<T: GameState>(bytes: &[u8], entities: &[Id]) -> Result<Insert, CodecError> {
+    let Table { ids, values } = Table::<T>::decode(bytes)?;
+    let mut entities = entities.iter();
+    if ids.len() != values.len() {
+        return Err(CodecError::new("it was a resource, and is now a component"));
+    } else if !ids.iter().all(|id| entities.any(|other| other == id)) {
+        return Err(CodecError::damaged());
+    }
     Ok(Box::new(move |world| {
-        let holders: Vec<Id> = rows.iter().map(|&(id, _)| id).collect();
-        for (id, value) in rows {
+        for (&id, value) in ids.iter().zip(values) {
             if let Some(entity) = world.resource::<Ids>().entity(id) {
                 world.entity_mut(entity).insert(value);
             }
         }
         Box::new(move |world| {
             let mut query = world.query_filtered::<(Entity, &Id), (With<T>, Allow<Disabled>)>();
-            let strays = query.iter(world).filter(|(_, id)| holders.binary_search(id).is_err());
+            if query.query(world).count() == ids.len() {
+                return;
+            }
+            let strays = query.iter(world).filter(|(_, id)| ids.binary_search(id).is_err());
             for entity in strays.map(|(entity, _)| entity).collect::<Vec<_>>() {
                 if let Ok(mut entity) = world.get_entity_mut(entity) {
                     entity.remove::<T>();

@@ -7,8 +7,9 @@ use troupe_flow::{publish_channels, run_step};
 use troupe_modules::KeepAwake;
 
 use crate::{
-    Clock, NextGame, Outcome, Pace, Progress, Seat, Status, game,
-    moment::{self, Actors, NoPlan},
+    Clock, GameEvent, NextGame, Outcome, Pace, Progress, Seat, Seats, Status, game,
+    moment::{self, Actors, NoPlan, Source},
+    script,
 };
 
 /// How long a step took in real time, its brains and bots included.
@@ -17,7 +18,6 @@ pub struct StepTimed(pub Duration);
 
 pub(crate) fn run_steps(
     world: &mut World,
-    actors: &mut SystemState<Actors<'static, 'static>>,
     seats: &mut QueryState<&Seat>,
     mut last_bot_turn: Local<Option<Duration>>,
 ) {
@@ -27,6 +27,10 @@ pub(crate) fn run_steps(
     let pace = world.resource::<Pace>().clone();
     let mut settings = world.resource_mut::<Pace>();
     (settings.held, settings.fixed_ticks) = (false, 0);
+    if pace.scripted {
+        world.resource_mut::<Seats>().clear();
+        return publish_channels(world);
+    }
     let clock = *world.resource::<Clock>();
     let is_real_time = clock != Clock::Turns && !pace.flat_out;
     let allowed = match pace.steps_per_frame {
@@ -35,13 +39,12 @@ pub(crate) fn run_steps(
         most => most,
     };
     let real_now = world.resource::<Time<Real>>().elapsed();
-    let outside_time = *world.resource::<Time>();
     let frame_began = Instant::now();
     let mut step_began = frame_began;
 
     let mut steps_run = 0;
     let status = loop {
-        let Progress { steps, ticks, .. } = *world.resource();
+        let steps = world.resource::<Progress>().steps;
         if world.contains_resource::<Outcome>() {
             break Status::Over;
         } else if pace.paused || pace.stop_at.is_some_and(|last| steps >= last) {
@@ -52,31 +55,20 @@ pub(crate) fn run_steps(
         if steps_run >= allowed || is_over_budget {
             break Status::Running;
         }
-        // Checks and bots are asked ahead of the step, and must not see the frame's time either.
-        *world.resource_mut::<Time>() = clock.time(ticks, ticks);
-        let Ok(ahead) = actors.get_mut(world).map(|actors| actors.look_ahead(clock)) else {
-            break Status::Stopped;
-        };
         let bots_may_act =
             pace.flat_out || last_bot_turn.is_none_or(|last| real_now - last >= pace.bot_delay);
-        let plan = match moment::plan(world, ahead, bots_may_act) {
-            Ok(plan) => plan,
+        match step(world, Source::Seats { bots_may_act }) {
+            Ok(has_bot_turn) => {
+                *last_bot_turn = has_bot_turn.then_some(real_now).or(*last_bot_turn)
+            }
             Err(NoPlan::Human) => break Status::Waiting,
             Err(NoPlan::BotDelay) => break Status::Running,
-        };
-        if plan.has_bot_turn {
-            *last_bot_turn = Some(real_now);
         }
-        run_step(world, |world| {
-            let due = actors.get_mut(world).map(|mut actors| actors.advance(&plan, clock));
-            moment::begin(world, plan, due.unwrap_or_default());
-        });
         steps_run += 1;
         let now = Instant::now();
         world.write_message(StepTimed(now - std::mem::replace(&mut step_began, now)));
     };
 
-    *world.resource_mut::<Time>() = outside_time;
     let seated: Vec<_> = seats.iter(world).copied().collect();
     moment::refuse_hopeless(world, &seated, status == Status::Over);
     publish_channels(world);
@@ -84,4 +76,36 @@ pub(crate) fn run_steps(
     if status == Status::Running || steps_run > 0 {
         world.write_message(KeepAwake);
     }
+}
+
+#[derive(Resource)]
+pub(crate) struct Stepper(Option<SystemState<Actors<'static, 'static>>>);
+
+impl FromWorld for Stepper {
+    fn from_world(world: &mut World) -> Self {
+        Self(Some(SystemState::new(world)))
+    }
+}
+
+/// Runs one step if one can run, and says whether the bot had a turn in it.
+pub(crate) fn step(world: &mut World, source: Source) -> Result<bool, NoPlan> {
+    let mut actors = world.resource_mut::<Stepper>().0.take().ok_or(NoPlan::Human)?;
+    let (clock, ticks) = (*world.resource::<Clock>(), world.resource::<Progress>().ticks);
+    // Checks and bots are asked ahead of the step, and must not see the frame's time either.
+    let outside_time =
+        std::mem::replace(&mut *world.resource_mut::<Time>(), clock.time(ticks, ticks));
+    let ahead = actors.get_mut(world).map(|actors| actors.look_ahead(clock)).unwrap_or_default();
+    let stepped = moment::plan(world, ahead, source).map(|plan| {
+        let (has_bot_turn, inputs) = (plan.has_bot_turn, script::note_inputs(world, &plan.inputs));
+        run_step(world, |world| {
+            let due = actors.get_mut(world).map(|mut actors| actors.advance(&plan, clock));
+            moment::begin(world, plan, due.unwrap_or_default());
+        });
+        (has_bot_turn, inputs)
+    });
+    *world.resource_mut::<Time>() = outside_time;
+    world.resource_mut::<Stepper>().0 = Some(actors);
+    let (has_bot_turn, inputs) = stepped?;
+    script::announce(world, GameEvent::Stepped(&inputs));
+    Ok(has_bot_turn)
 }

@@ -134,14 +134,48 @@ impl Panels<'_, '_> {
         ui.scope_builder(inside, |ui| dressed(ui, contents));
     }
 
-    /// Shows a box in the middle of the room that the slots leave.
-    pub fn dialog(&mut self, name: &str, contents: impl FnOnce(&mut egui::Ui)) {
+    /// Shows a box in the room that the slots leave. What does not fit can be scrolled to.
+    pub fn dialog(
+        &mut self,
+        name: &str,
+        place: egui::Align2,
+        contents: impl FnOnce(&mut egui::Ui),
+    ) {
         let Some((context, room)) = self.in_points(self.screen.room()) else { return };
-        let frame = panel_frame().inner_margin(20).corner_radius(6);
-        let area = egui::Area::new(egui::Id::new(name)).pivot(egui::Align2::CENTER_CENTER);
-        area.fixed_pos(room.center()).fade_in(false).show(&context, |ui| {
-            frame.show(ui, |ui| dressed(ui, contents));
+        let (room, frame) = (room.shrink(12.0), panel_frame().inner_margin(20).corner_radius(6));
+        let most = (room.size() - frame.total_margin().sum()).max(egui::Vec2::splat(40.0));
+        let area =
+            egui::Area::new(egui::Id::new(name)).pivot(place).fixed_pos(place.pos_in_rect(&room));
+        area.fade_in(false).show(&context, |ui| {
+            ui.set_max_size(most);
+            frame.show(ui, |ui| {
+                let scroll = egui::ScrollArea::both()
+                    .max_width(most.x)
+                    .max_height(most.y)
+                    .min_scrolled_height(most.y)
+                    .min_scrolled_width(most.x);
+                scroll.show(ui, |ui| dressed(ui, contents));
+            });
         });
+    }
+
+    /// Shows a line of text at the top of the room. Clicks pass through it.
+    pub fn banner(&mut self, name: &str, text: egui::RichText) {
+        let Some((context, room)) = self.in_points(self.screen.room()) else { return };
+        let galley = egui::WidgetText::from(text.font(egui::FontId::monospace(14.0)));
+        let layer = egui::LayerId::new(egui::Order::Foreground, egui::Id::new(name));
+        let ui =
+            egui::Ui::new(context, layer.id, egui::UiBuilder::new().layer_id(layer).max_rect(room));
+        let galley = galley.into_galley(
+            &ui,
+            Some(egui::TextWrapMode::Wrap),
+            room.width() * 0.8,
+            egui::FontSelection::Default,
+        );
+        let area = egui::Align2::CENTER_TOP
+            .anchor_size(room.center_top() + egui::vec2(0.0, 22.0), galley.size());
+        ui.painter().add(panel_frame().corner_radius(6).paint(area));
+        ui.painter().galley(area.min, galley, egui::Color32::WHITE);
     }
 
     fn in_points(&mut self, area: Rect) -> Option<(egui::Context, egui::Rect)> {

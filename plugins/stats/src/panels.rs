@@ -62,14 +62,20 @@ fn bar(ui: &mut egui::Ui, width: f32, label: &str, value: i64, max: i64, color: 
     let share = (value as f32 / max.max(1) as f32).clamp(0.0, 1.0);
     let (painter, font) = (ui.painter(), FontId::monospace(13.0));
     painter.rect_filled(whole, 3, Color32::from_rgb(40, 43, 53));
-    painter.rect_filled(whole.split_left_right_at_fraction(share).0, 3, egui_color(color));
-    let inside = whole.shrink(6.0);
-    painter.text(inside.left_center(), Align2::LEFT_CENTER, label, font.clone(), BRIGHT);
-    painter.text(
-        inside.right_center(),
-        Align2::RIGHT_CENTER,
-        format!("{value}/{max}"),
-        font,
-        BRIGHT,
-    );
+    let (full, empty) = whole.split_left_right_at_fraction(share);
+    painter.rect_filled(full, 3, egui_color(color));
+    // The words change colour where the bar ends, so that they can be read on any bar.
+    let (inside, on_bar) =
+        (whole.shrink(6.0), if color.luminance() > 0.35 { Color32::BLACK } else { BRIGHT });
+    for (part, ink) in [(full, on_bar), (empty, BRIGHT)] {
+        let painter = painter.with_clip_rect(part);
+        painter.text(inside.left_center(), Align2::LEFT_CENTER, label, font.clone(), ink);
+        painter.text(
+            inside.right_center(),
+            Align2::RIGHT_CENTER,
+            format!("{value}/{max}"),
+            font.clone(),
+            ink,
+        );
+    }
 }

@@ -98,3 +98,11 @@ fn a_bot_takes_the_path_of_a_human_who_makes_the_same_moves() {
     [1, 2, -3, 1].into_iter().for_each(|amount| by_hand.act(Earn(amount)).unwrap());
     assert_eq!(by_bot.snapshot(), by_hand.snapshot());
 }
+
+#[test]
+fn handing_the_seats_to_a_bot_that_is_not_there_is_an_error() {
+    let mut game = bank(|_| {});
+    game.resource_mut::<Seats>().set_bots(true);
+    assert!(text_of(&game.try_frame()).contains("add_bot"));
+    assert_eq!((game.status(), game.progress().steps), (Status::Waiting, 0));
+}

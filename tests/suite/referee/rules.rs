@@ -227,3 +227,15 @@ fn an_empty_seat_and_a_flood_are_refused() {
     assert_eq!(reasons, [Some(RefereeRefusal::Backlog), Some(RefereeRefusal::EmptySeat(Seat(3)))]);
     assert_eq!(coins(&mut game), Seats::BACKLOG as i32);
 }
+
+#[test]
+fn a_refusal_can_be_plain_words_and_a_guard_with_no_rule_is_a_warning() {
+    let mut game = bank(|app| {
+        app.add_guard(|_: Act<Earn>| Err(Refusal::new("Not today."))).add_guard(allow::<Bump>);
+    });
+    assert_eq!(game.act(Earn(1)).unwrap_err().to_string(), "Not today.");
+    assert!(
+        text_of(&game.findings())
+            .starts_with("warning: `allow<Bump>` guards or modifies the action `Bump`")
+    );
+}

@@ -120,21 +120,18 @@ fn the_setup_is_copied_in_at_the_start() {
 
 #[test]
 fn state_that_cannot_be_read_back_is_refused_and_nothing_changes() {
-    #[derive(Resource, Serialize, Deserialize)]
-    #[serde(untagged)]
-    enum Vague {
-        Number(u8),
-    }
-    let mut game =
-        bank(|app| _ = app.insert_resource(Vague::Number(1)).register_state::<Vague>("vague"));
-    let cut = game.snapshot();
+    let cut =
+        bank(|app| _ = app.insert_resource(Rounds(1)).register_state::<Rounds>("extra")).snapshot();
+    let mut game = bank(|app| _ = app.register_state::<Flag>("extra"));
     game.act(Earn(4)).unwrap();
-    assert!(matches!(
-        game.app.world_mut().restore(&cut),
-        Err(StateError::Format { name: "vague", .. })
-    ));
+    assert!(
+        matches!(game.app.world_mut().restore(&cut), Err(StateError::Format { name, .. }) if name == "extra")
+    );
     assert_eq!(coins(&mut game), 4);
-    assert_eq!(bank(|_| {}).app.world_mut().restore(&cut), Err(StateError::Unknown("vague")));
+    assert_eq!(
+        bank(|_| {}).app.world_mut().restore(&cut),
+        Err(StateError::Unknown("extra".into()))
+    );
 }
 
 #[test]

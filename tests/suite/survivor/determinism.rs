@@ -40,7 +40,7 @@ proptest! {
         let end = straight(seed);
         for game in [&mut game, &mut other] {
             game.restore(&snapshot).run_steps(STEPS - cut);
-            prop_assert_eq!(game.snapshot().differences(&end), [""; 0]);
+            prop_assert_eq!(game.snapshot().differences(&end), Vec::<String>::new());
             prop_assert_eq!(game.checksum(), end.checksum());
         }
     }

@@ -81,7 +81,7 @@ fn death_ends_the_game_and_a_key_starts_another() {
     let mut game = on_map("Z@Z");
     while game.act(Wait).is_ok() {}
     assert_eq!(game.resource::<Outcome>().summary, "You were killed by a brute.");
-    game.type_text("r").frame().settle();
+    game.type_text("r").settle();
     assert_eq!((game.status(), game.single::<Health, With<Seat>>()), (Status::Waiting, Health(30)));
     assert_eq!((*game.resource::<Score>(), log(&game).len()), (Score::default(), 2));
     assert_ne!(game.resource::<Dice>().seed(), 1);

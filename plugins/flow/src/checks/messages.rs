@@ -50,6 +50,10 @@ pub(super) fn cycles(graph: &FlowGraph, findings: &Findings) {
             let is_stated = cycle.iter().any(|edge| edge.reason == Reason::Explicit);
             let path: String = cycle.iter().map(|edge| describe_edge(graph, flow, edge)).collect();
             let label = flow.label;
+            let message = match closing.reason {
+                Reason::Message(id) => graph.type_name(id),
+                _ => "",
+            };
             let problem = if is_stated {
                 format!("in `{label:?}`, the explicit order puts a reader before its writer:{path}")
             } else {
@@ -66,7 +70,7 @@ pub(super) fn cycles(graph: &FlowGraph, findings: &Findings) {
                     .to_owned(),
                 (false, _) if flow.mode == Mode::Report => continue,
                 (false, _) => format!(
-                    "Nothing is lost, but `{}` gets that message a frame late. {}",
+                    "Nothing is lost, but `{}` gets `{message}` a frame late. {}",
                     flow.nodes[closing.to].name,
                     if is_stated {
                         "To have it on time, remove that `before`, `after` or `chain`."
@@ -235,7 +239,10 @@ impl FlowGraph {
             }
         }
         for (id, writer, reader) in deliveries(self) {
-            if wanted(reader.0.mode) && !writer.1.is_engine && runs_later(writer, reader) {
+            if (wanted(reader.0.mode) || wanted(writer.0.mode))
+                && !writer.1.is_engine
+                && runs_later(writer, reader)
+            {
                 add(id, writer.1, reader.1, true);
             }
         }

@@ -1,0 +1,112 @@
+//! Saves, replays, undo and crash recovery for any game on the referee.
+//!
+//! A game that registers its state and rules needs no further code. Write a [`HistoryRequest`], or
+//! call [`HistoryWorldExt`] for the result at once.
+
+mod autosave;
+mod edition;
+mod error;
+mod format;
+mod recorder;
+mod replay;
+mod requests;
+mod storage;
+mod tape;
+mod timeline;
+#[cfg(feature = "draw")]
+mod ui;
+mod verify;
+mod world_ext;
+
+use bevy::prelude::*;
+use troupe_flow::{EndFrame, FrameSystems};
+use troupe_modules::{ModuleAppExt, Preflight, PreflightSystems};
+use troupe_referee::{RefereeSystems, add_listener};
+
+pub use autosave::{Autosave, AutosaveMode, ContinueOffer};
+pub use edition::HistoryAppExt;
+pub use error::{Divergence, FileError, HistoryError};
+pub use format::{FORMAT_VERSION, LARGEST_FILE};
+pub use replay::Replay;
+pub use requests::{HistoryNotice, HistoryRequest};
+pub use storage::{FileSystem, Sink, Storage, Store};
+pub use timeline::History;
+pub use world_ext::{HistoryWorldExt, Loaded};
+
+/// What most users of this crate need.
+pub mod prelude {
+    pub use crate::{
+        Autosave, History, HistoryAppExt, HistoryNotice, HistoryPlugin, HistoryRequest,
+        HistoryWorldExt,
+    };
+}
+
+/// Where the history plugin's systems run.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum HistorySystems {
+    /// In `Preflight`, once the first game has started and before autosave does. It is empty: put
+    /// a system here that loads a save, or starts a replay or a recording.
+    Open,
+    /// In `RunFixedMainLoop`, after the frame's steps: answers each [`HistoryRequest`].
+    Requests,
+}
+
+/// Keeps the game's past. It is no module, since a gap would make the rest worthless.
+#[derive(Default)]
+pub struct HistoryPlugin;
+
+impl Plugin for HistoryPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_shared(HistoryCore);
+    }
+
+    fn is_unique(&self) -> bool {
+        false
+    }
+}
+
+struct HistoryCore;
+
+impl Plugin for HistoryCore {
+    fn build(&self, app: &mut App) {
+        add_listener(app, timeline::listen);
+        add_listener(app, verify::listen);
+        app.init_resource::<History>()
+            .init_resource::<Store>()
+            .init_resource::<edition::Edition>()
+            .add_message::<HistoryRequest>()
+            .add_message::<HistoryNotice>()
+            .configure_sets(
+                Preflight,
+                HistorySystems::Open.in_set(PreflightSystems::Begin).after(RefereeSystems::Begin),
+            )
+            .add_systems(
+                Preflight,
+                autosave::open.in_set(PreflightSystems::Begin).after(HistorySystems::Open),
+            )
+            .add_systems(
+                RunFixedMainLoop,
+                (
+                    replay::play
+                        .before(FrameSystems::Process)
+                        .after(RunFixedMainLoopSystems::FixedMainLoop)
+                        .run_if(resource_exists::<Replay>),
+                    requests::answer
+                        .in_set(HistorySystems::Requests)
+                        .after(FrameSystems::Process)
+                        .run_if(on_message::<HistoryRequest>),
+                ),
+            )
+            .add_systems(
+                EndFrame,
+                (
+                    recorder::flush.run_if(resource_exists::<recorder::Recorder>),
+                    autosave::finish_rewrite.run_if(resource_exists::<autosave::Journal>),
+                    (recorder::close_on_exit, autosave::close).run_if(on_message::<AppExit>),
+                )
+                    .chain(),
+            );
+        #[cfg(feature = "draw")]
+        app.add_plugins(ui::plugin);
+    }
+}

@@ -1,0 +1,223 @@
+//! The running game's past: kept for undo, and passed on to whatever writes it down.
+
+use std::{ops::RangeInclusive, sync::Arc, time::Duration};
+
+use bevy::{platform::time::Instant, prelude::*};
+use troupe_modules::{Findings, ModuleHandle};
+use troupe_referee::{
+    Applied, GameEvent, GameWorldExt, Outcome, Progress, Roster, SeatInput, StateError,
+};
+
+use crate::{
+    HistoryError, autosave,
+    edition::Edition,
+    recorder,
+    tape::{Keyframe, StepRecord, Switches, Tape, pulse},
+};
+
+/// A keyframe is taken once this many steps have run, ...
+const FEWEST_STEPS: u64 = 32;
+/// ... and this many times what the last one took has passed, which keeps them under 2% of a run.
+const REST: u32 = 60;
+
+/// The steps that the game can go back to.
+#[derive(Resource)]
+pub struct History {
+    /// How many bytes of snapshots and inputs are kept. It is 64 MiB by default.
+    pub budget: usize,
+    /// Whether undo, redo and rewind are allowed. Loading always is.
+    pub allows_undo: bool,
+    /// Takes checksums every so many steps, and not as often as is cheap. With 1, a replay names
+    /// the very step in which it begins to differ.
+    pub checksum_every: Option<u64>,
+    /// Whether notices, the offer to continue and the replay bar are drawn. Clear it to draw your own.
+    pub shows_ui: bool,
+    tape: Option<Tape>,
+    /// The last step that holds a final action.
+    floor: u64,
+    modules: Option<Vec<ModuleHandle>>,
+    switches: Switches,
+    /// Set while steps are being run again, which is nothing new.
+    pub(crate) is_repeating: bool,
+    last_keyframe: (u64, Instant, Duration),
+}
+
+impl Default for History {
+    fn default() -> Self {
+        Self {
+            budget: 64 << 20,
+            allows_undo: true,
+            checksum_every: None,
+            shows_ui: true,
+            tape: None,
+            floor: 0,
+            modules: None,
+            switches: Arc::new([]),
+            is_repeating: false,
+            last_keyframe: (0, Instant::now(), Duration::ZERO),
+        }
+    }
+}
+
+/// What has just happened, for a file.
+#[derive(Clone, Copy)]
+pub(crate) enum Entry<'a> {
+    /// The game has started, or jumped.
+    Cut(&'a Arc<Keyframe>),
+    Step(&'a StepRecord),
+    /// A keyframe of the step that was just entered, and what taking one costs.
+    Keyframe(&'a Arc<Keyframe>, Duration),
+}
+
+impl History {
+    /// The steps that rewind can reach. The end is past the present one after an undo.
+    pub fn reach(&self) -> RangeInclusive<u64> {
+        self.tape.as_ref().map_or(0..=0, |tape| tape.first().max(self.floor)..=tape.last())
+    }
+
+    /// How many bytes are in use.
+    pub fn size(&self) -> usize {
+        self.tape.as_ref().map_or(0, Tape::size)
+    }
+
+    /// The steps, in order, in which a human did something.
+    pub(crate) fn moves(&self, steps: RangeInclusive<u64>) -> impl DoubleEndedIterator<Item = u64> {
+        let is_move = |record: &StepRecord| record.inputs.iter().any(|input| !input.is_by_bot);
+        steps.filter(move |&step| {
+            self.tape.as_ref().and_then(|tape| tape.get(step)).is_some_and(is_move)
+        })
+    }
+
+    pub(crate) fn switches(world: &mut World) -> Switches {
+        if world.resource::<Self>().modules.is_none() {
+            world.resource_mut::<Self>().modules = Some(Roster::of(world).modules);
+        }
+        let history = world.resource_mut::<Self>().into_inner();
+        let modules = history.modules.iter().flatten();
+        if !modules
+            .clone()
+            .map(ModuleHandle::state)
+            .eq(history.switches.iter().map(|&(_, state)| state))
+        {
+            history.switches =
+                modules.map(|module| (module.name().to_owned(), module.state())).collect();
+        }
+        history.switches.clone()
+    }
+
+    pub(crate) fn keyframe(world: &mut World) -> Result<Arc<Keyframe>, StateError> {
+        Ok(Arc::new(Keyframe {
+            step: world.resource::<Progress>().steps,
+            is_over: world.contains_resource::<Outcome>(),
+            switches: Self::switches(world),
+            snapshot: world.snapshot()?,
+        }))
+    }
+
+    pub(crate) fn unrecorded<R>(world: &mut World, repeat: impl FnOnce(&mut World) -> R) -> R {
+        let was_repeating = std::mem::replace(&mut world.resource_mut::<Self>().is_repeating, true);
+        let result = repeat(world);
+        world.resource_mut::<Self>().is_repeating = was_repeating;
+        result
+    }
+
+    pub(crate) fn rewind(world: &mut World, step: u64) -> Result<(), HistoryError> {
+        let mut history = world.resource_mut::<Self>();
+        let (first, last) = history.reach().into_inner();
+        if history.is_repeating {
+            return Err(HistoryError::NotPlaying);
+        } else if !history.allows_undo {
+            return Err(HistoryError::Forbidden);
+        } else if step < history.floor {
+            return Err(HistoryError::Final);
+        }
+        let tape = history.tape.take_if(|_| (first..=last).contains(&step));
+        let tape = tape.ok_or(HistoryError::OutOfReach(first, last))?;
+        let sought = tape.seek(world, step);
+        world.resource_mut::<Self>().tape = Some(tape);
+        sought?;
+        let keyframe = Self::keyframe(world)?;
+        world.resource_mut::<Self>().last_keyframe.0 = step;
+        pass_on(world, Entry::Cut(&keyframe));
+        Ok(())
+    }
+
+    /// Starts the history afresh from the present state.
+    pub(crate) fn cut(world: &mut World) {
+        with_keyframe(world, |world, keyframe| {
+            let mut history = world.resource_mut::<Self>();
+            (history.tape, history.floor) = (Some(Tape::new(keyframe.clone())), 0);
+            pass_on(world, Entry::Cut(keyframe));
+        });
+    }
+}
+
+pub(crate) fn listen(world: &mut World, event: GameEvent) {
+    match event {
+        GameEvent::Started if world.contains_resource::<crate::Replay>() => {
+            crate::replay::stop(world)
+        }
+        _ if world.resource::<History>().is_repeating => {}
+        GameEvent::Started | GameEvent::Restored => History::cut(world),
+        GameEvent::Stepped(inputs) => note_step(world, inputs),
+    }
+}
+
+fn note_step(world: &mut World, inputs: &[SeatInput]) {
+    let step = world.resource::<Progress>().steps;
+    let record = StepRecord {
+        inputs: inputs.to_vec(),
+        switches: History::switches(world),
+        pulse: pulse(world),
+    };
+    pass_on(world, Entry::Step(&record));
+    let finals = &world.resource::<Edition>().final_actions;
+    let mut applied = world.resource::<Messages<Applied>>().iter_current_update_messages();
+    let is_final =
+        !finals.is_empty() && applied.any(|applied| finals.contains(&applied.action.kind()));
+    drop(applied);
+    let is_over = world.contains_resource::<Outcome>();
+
+    let history = world.resource_mut::<History>().into_inner();
+    history.floor = if is_final { step } else { history.floor };
+    // After an undo, what was undone stays until the game goes another way.
+    if let Some(tape) = history.tape.as_mut().filter(|tape| tape.get(step) != Some(&record)) {
+        tape.truncate(step - 1);
+        tape.push(record);
+    }
+    let (last_step, last_time, cost) = history.last_keyframe;
+    let is_due = match history.checksum_every {
+        Some(every) => step.is_multiple_of(every),
+        None => step >= last_step + FEWEST_STEPS && last_time.elapsed() >= cost * REST,
+    };
+    if is_due || is_over {
+        with_keyframe(world, |world, keyframe| {
+            let history = world.resource_mut::<History>().into_inner();
+            if let Some(tape) = &mut history.tape {
+                tape.keep(keyframe.clone());
+                tape.shrink_to(history.budget, step);
+            }
+            pass_on(world, Entry::Keyframe(keyframe, cost));
+        });
+    }
+}
+
+fn with_keyframe(world: &mut World, use_it: impl FnOnce(&mut World, &Arc<Keyframe>)) {
+    let began = Instant::now();
+    let keyframe = History::keyframe(world);
+    let cost = began.elapsed();
+    match keyframe {
+        Ok(keyframe) => use_it(world, &keyframe),
+        Err(error) => world.resource::<Findings>().error(
+            format!("the game cannot be saved or undone: {error}"),
+            "Use serde's plain derives on that type.",
+        ),
+    }
+    world.resource_mut::<History>().last_keyframe =
+        (world.resource::<Progress>().steps, Instant::now(), cost);
+}
+
+fn pass_on(world: &mut World, entry: Entry) {
+    recorder::note(world, entry);
+    autosave::note(world, entry);
+}

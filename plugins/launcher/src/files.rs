@@ -1,0 +1,92 @@
+//! `--load`, `--save`, `--record`, `--replay` and `--autosave`.
+
+use bevy::prelude::*;
+use troupe_flow::EndFrame;
+use troupe_history::{
+    Autosave, AutosaveMode, History, HistoryError, HistorySystems, HistoryWorldExt, Replay,
+};
+use troupe_modules::{Findings, Preflight};
+use troupe_referee::Pace;
+
+use crate::{LaunchError, exit::Run};
+
+pub(crate) fn plugin(app: &mut App) {
+    let Run { game, options } = app.world().resource::<Run>().clone();
+    let folder = match &options.autosave {
+        Some(folder) => Some(Autosave::in_folder(folder)),
+        None if options.headless => None,
+        None => app.world().get_resource().cloned().or_else(|| Autosave::in_data_folder(game)),
+    };
+    app.world_mut().remove_resource::<Autosave>();
+    if let Some(mut autosave) = folder {
+        let is_watching = options.bot || options.replay.is_some();
+        let knows_its_game =
+            is_watching || options.headless || options.seed.is_some() || options.load.is_some();
+        if is_watching && options.autosave.is_none() {
+            autosave.mode = AutosaveMode::Off;
+        } else if knows_its_game && autosave.mode == AutosaveMode::Offer {
+            autosave.mode = AutosaveMode::SetAside;
+        }
+        app.insert_resource(autosave);
+    }
+    if options.verify {
+        app.world_mut().resource_mut::<History>().checksum_every = Some(1);
+    }
+    app.add_systems(Preflight, open_files.in_set(HistorySystems::Open)).add_systems(
+        EndFrame,
+        (fail_with_replay, save_on_exit)
+            .chain()
+            .before(crate::exit::print_report)
+            .run_if(on_message::<AppExit>),
+    );
+}
+
+fn open_files(world: &mut World) {
+    let options = world.resource::<Run>().options.clone();
+    let mut open = || -> Result<(), HistoryError> {
+        if let Some(path) = &options.load
+            && let lost @ 1.. = world.load(path)?.steps_lost
+        {
+            eprintln!(
+                "The recording was made under other rules or content. It opens at its last snapshot, {lost} steps before its end."
+            );
+        }
+        options.replay.iter().try_for_each(|path| world.replay(path))?;
+        options.record.iter().try_for_each(|path| world.record(path))
+    };
+    if let Err(error) = open() {
+        // This is not the game that was asked for, so it must not replace any file.
+        world.remove_resource::<Autosave>();
+        let options = &mut world.resource_mut::<Run>().into_inner().options;
+        (options.save, options.screenshot, options.report) = (None, None, false);
+        world.resource_mut::<Pace>().paused = true;
+        world.write_message(LaunchError::from(error).exit());
+    }
+}
+
+fn fail_with_replay(
+    replay: Option<Res<Replay>>,
+    mut exit: MessageWriter<AppExit>,
+    mut has_failed: Local<bool>,
+) {
+    if let Some(failure) = replay.as_ref().and_then(|replay| replay.failure())
+        && !std::mem::replace(&mut has_failed, true)
+    {
+        exit.write(LaunchError::failure(failure).exit());
+    }
+}
+
+fn save_on_exit(world: &mut World) {
+    let Some(path) = world.resource_mut::<Run>().options.save.take() else { return };
+    let saved = if world.resource::<Findings>().has_errors() {
+        Err(LaunchError::failure(format!(
+            "{}: not written, since the game has gone wrong.",
+            path.display()
+        )))
+    } else {
+        world.save(path).map_err(LaunchError::from)
+    };
+    if let Err(error) = saved {
+        world.write_message(error.exit());
+    }
+}

@@ -1,0 +1,137 @@
+//! What a recorder needs of the referee: to hear of each step's inputs, and to run a step again.
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+use troupe_flow::FlowGraph;
+use troupe_modules::{Findings, ModuleHandle, Modules};
+
+use crate::{
+    Id, Outcome, StoredAction,
+    moment::{Input, Source},
+    rulebook::Rulebook,
+    state::Registry,
+    stepper,
+};
+
+/// What one seat did in a step.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct SeatInput {
+    /// The entity that has the seat.
+    pub actor: Id,
+    /// The action as it was submitted, or `None` if the bot let its turn pass.
+    pub action: Option<StoredAction>,
+    /// Whether the bot chose it.
+    pub is_by_bot: bool,
+}
+
+/// Something has changed the game state. Nothing else does.
+#[derive(Clone, Copy, Debug)]
+pub enum GameEvent<'a> {
+    /// A new game has been set up.
+    Started,
+    /// A snapshot has been restored.
+    Restored,
+    /// A step has run to its end, with these inputs.
+    Stepped(&'a [SeatInput]),
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Listeners(Vec<fn(&mut World, GameEvent)>);
+
+/// Has a function called right after each [`GameEvent`], while a step's messages are still there.
+pub fn add_listener(app: &mut App, listener: fn(&mut World, GameEvent)) {
+    app.add_plugins(crate::RefereePlugin).world_mut().resource_mut::<Listeners>().0.push(listener);
+}
+
+pub(crate) fn announce(world: &mut World, event: GameEvent) {
+    for index in 0..world.resource::<Listeners>().0.len() {
+        world.resource::<Listeners>().0[index](world, event);
+    }
+}
+
+pub(crate) fn note_inputs(world: &World, inputs: &[Input]) -> Vec<SeatInput> {
+    let store = |action: &crate::AnyAction| {
+        world.resource::<Rulebook>().store(action).or_else(|| {
+            let problem = format!("the action `{}` cannot be recorded", action.type_name());
+            world
+                .resource::<Findings>()
+                .error(problem, "Give it a rule, and serde's plain derives.");
+            None
+        })
+    };
+    let note = |input: &Input| SeatInput {
+        actor: input.id,
+        action: input.action.as_ref().and_then(store),
+        is_by_bot: input.is_by_bot,
+    };
+    let is_heard = !inputs.is_empty() && !world.resource::<Listeners>().0.is_empty();
+    if is_heard { inputs.iter().map(note).collect() } else { Vec::new() }
+}
+
+/// Why a step could not be run with the inputs that it once had.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stalled {
+    /// No rule of this name can read the action.
+    #[error("the action {0:?} has no rule, or its type has changed")]
+    Action(String),
+    /// The game has an outcome.
+    #[error("the game is over already")]
+    Over,
+    /// The seats that are due are not those that acted.
+    #[error("it is somebody else's turn")]
+    Turn,
+}
+
+/// Runs one step with the given inputs, whatever the seats have queued and `Pace` says.
+pub fn repeat_step(world: &mut World, inputs: &[SeatInput]) -> Result<(), Stalled> {
+    if world.contains_resource::<Outcome>() {
+        return Err(Stalled::Over);
+    }
+    let read = |stored: &StoredAction| {
+        stored.read(world).ok_or_else(|| Stalled::Action(stored.rule.to_string()))
+    };
+    let script = inputs.iter().map(|input| {
+        Ok((input.actor, input.action.as_ref().map(read).transpose()?, input.is_by_bot))
+    });
+    let mut script = script.collect::<Result<_, _>>()?;
+    let stepped = stepper::step(world, Source::Script(&mut script));
+    if stepped.is_ok() && script.is_empty() { Ok(()) } else { Err(Stalled::Turn) }
+}
+
+/// What an app's game is made of. Each list is sorted by name.
+pub struct Roster {
+    /// The names of its rules.
+    pub rules: Vec<&'static str>,
+    /// The names of its state.
+    pub states: Vec<&'static str>,
+    /// The modules that take part in steps. Switching one of these is an outside input.
+    pub modules: Vec<ModuleHandle>,
+}
+
+impl Roster {
+    /// Whether the app has a rule for this action.
+    pub fn has_rule(world: &World, action: &crate::AnyAction) -> bool {
+        world.resource::<Rulebook>().rules.iter().any(|rule| rule.kind == action.kind())
+    }
+
+    /// The roster of an app whose start-up checks have run.
+    pub fn of(world: &World) -> Self {
+        let book = world.resource::<Rulebook>();
+        let in_step =
+            world.resource::<FlowGraph>().nodes().filter(|(_, node)| node.phase.is_in_step());
+        let judges =
+            book.clauses.iter().filter_map(|clause| clause.module.as_ref().map(ModuleHandle::name));
+        let names: Vec<_> =
+            in_step.filter_map(|(_, node)| node.module.as_deref()).chain(judges).collect();
+        let modules =
+            world.resource::<Modules>().iter().filter(|module| names.contains(&module.name()));
+        let mut roster = Self {
+            rules: book.rules.iter().map(|rule| rule.name).collect(),
+            states: world.resource::<Registry>().keys().copied().collect(),
+            modules: modules.cloned().collect(),
+        };
+        roster.rules.sort_unstable();
+        roster.modules.sort_by(|a, b| a.name().cmp(b.name()));
+        roster
+    }
+}
