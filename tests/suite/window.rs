@@ -273,6 +273,12 @@ fn a_recording_made_in_a_window_replays_headless_and_a_killed_game_is_continued(
     desktop.game = None;
     let replayed = report_of(&desktop.survivor("--headless --replay first").output().unwrap());
 
+    desktop.start("--replay first");
+    desktop.until("the replay has ended", |screen| hero_column(screen) == Some(18));
+    desktop.xdotool("mousemove 38 21 sleep 0.5 click 1 sleep 0.5 mousemove 293 21 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1");
+    desktop.until("it has been paused and wound back", |screen| hero_column(screen) == Some(8));
+    desktop.game = None;
+
     desktop.start("--map hall.txt");
     desktop.xdotool("key Right sleep 1 key Return");
     desktop.until("the game has been continued", |screen| hero_column(screen) == Some(18));

@@ -159,7 +159,7 @@ impl Panels<'_, '_> {
         });
     }
 
-    /// Shows a line of text at the top of the room. Clicks pass through it.
+    /// Shows a line of text at the bottom of the room. Clicks pass through it.
     pub fn banner(&mut self, name: &str, text: egui::RichText) {
         let Some((context, room)) = self.in_points(self.screen.room()) else { return };
         let galley = egui::WidgetText::from(text.font(egui::FontId::monospace(14.0)));
@@ -172,8 +172,8 @@ impl Panels<'_, '_> {
             room.width() * 0.8,
             egui::FontSelection::Default,
         );
-        let area = egui::Align2::CENTER_TOP
-            .anchor_size(room.center_top() + egui::vec2(0.0, 22.0), galley.size());
+        let area = egui::Align2::CENTER_BOTTOM
+            .anchor_size(room.center_bottom() - egui::vec2(0.0, 22.0), galley.size());
         ui.painter().add(panel_frame().corner_radius(6).paint(area));
         ui.painter().galley(area.min, galley, egui::Color32::WHITE);
     }
