@@ -8,7 +8,7 @@ use std::time::Duration;
 use bevy::{ecs::query::QueryFilter, prelude::*, time::TimeUpdateStrategy};
 
 use crate::{
-    modules::{Finding, Findings, ModuleContents, ModuleState, Modules, Severity},
+    modules::{Chains, Finding, Findings, ModuleContents, ModuleState, Modules, Severity},
     referee::{Checksum, Snapshot, prelude::*},
 };
 
@@ -119,6 +119,17 @@ impl TestGame {
         if let Err(error) = self.resource_mut::<Modules>().switch(module, state) {
             panic!("{error}");
         }
+        self.still_frame()
+    }
+
+    /// Starts a chain of modules, in a frame with no step.
+    #[track_caller]
+    pub fn start_chain(&mut self, name: &str) -> &mut Self {
+        let chain = self.resource::<Chains>().get(name).cloned();
+        let chain = chain.unwrap_or_else(|error| panic!("{error}"));
+        self.resource_mut::<Modules>()
+            .start_chain(&chain)
+            .unwrap_or_else(|error| panic!("{error}"));
         self.still_frame()
     }
 

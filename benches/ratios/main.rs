@@ -5,6 +5,7 @@
 mod channels;
 mod derived_order;
 mod history;
+mod modules;
 mod round;
 mod timing;
 
@@ -17,7 +18,8 @@ mod example {
 }
 
 fn main() {
-    let benchmarks: [(&str, fn()); 6] = [
+    let benchmarks: [(&str, fn()); 7] = [
+        ("modules", modules::run),
         ("round", round::run),
         ("channels", channels::run),
         ("build", derived_order::build),

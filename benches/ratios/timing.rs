@@ -26,7 +26,7 @@ pub fn compare(
     let (ours, plain) = (percentile(&mut ours, 50), percentile(&mut plain, 50));
     let verdict = if ours / plain <= target { "met" } else { "MISSED" };
     println!(
-        "{name}: {ours:.3} ms, {baseline} {plain:.3} ms, {:.3}x (target {target}x, {verdict})",
+        "{name}: {ours:.4} ms, {baseline} {plain:.4} ms, {:.3}x (target {target}x, {verdict})",
         ours / plain
     );
 }

@@ -3,6 +3,7 @@
 pub mod cellars;
 pub mod controls;
 pub mod creatures;
+pub mod dialogs;
 pub mod doors;
 pub mod hud;
 pub mod log;
@@ -54,6 +55,7 @@ impl Plugin for SurvivorPlugin {
                 looks::plugin,
                 log::plugin,
                 hud::plugin,
+                dialogs::plugin,
                 screens::plugin,
             ));
     }

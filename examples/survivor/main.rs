@@ -50,6 +50,9 @@ fn main() -> AppExit {
 
         let mut app = launch.app()?;
         app.add_plugins((TroupePlugins, SurvivorPlugin(setup), DebugUiPlugin::default()));
+        if !launch.options.skips_title() {
+            app.start_chain("title");
+        }
         Ok(app)
     })
 }

@@ -117,6 +117,7 @@ fn bad_input_gets_a_clear_error_and_no_panic() {
         ("twins.txt", "@.@\n"),
         ("typo.ron", "(\n  sise: 40,\n)"),
         ("tiny.ron", "(size: 3)"),
+        ("chain.ron", r#"[(name: "a", modules: [(name: "stat")])]"#),
     ];
     for (args, status, expected) in [
         ("--map missing.txt", 1, "missing.txt: cannot read the map"),
@@ -138,6 +139,10 @@ fn bad_input_gets_a_clear_error_and_no_panic() {
         ("--replay empty.txt", 1, "empty.txt: the file is empty"),
         ("--seed 1 --bot --steps 1 --save empty.txt/a", 1, "empty.txt/a: cannot write it"),
         ("--seed 1 --record empty.txt/a", 1, "empty.txt/a: cannot write it"),
+        ("--modules typo.ron", 1, "typo.ron:1:1: "),
+        ("--modules chain.ron", 1, "chain.ron:1:31: there is no module named \"stat\""),
+        ("--chain nope", 2, "there is no chain named \"nope\""),
+        ("--record a --save a", 2, "name one file"),
         ("--threads 0", 2, "--threads"),
         ("--screenshot a.png", 2, "cannot be used with"),
     ] {
@@ -179,4 +184,21 @@ fn every_example_game_passes_the_check_and_prints_its_graph() {
         );
         assert!([check, dot, mermaid].iter().all(|text| text.contains(rule)));
     }
+}
+
+#[test]
+fn a_chain_comes_from_the_game_or_a_file_and_flags_win_over_it() {
+    let modules = headless(
+        "--seed 1 --modules assets/survivor/watch.ron --chain watch --steps 9 --off stats_compact",
+    )["modules"]
+        .clone();
+    assert_eq!(
+        json!([modules["autopilot"], modules["stats"], modules["stats_compact"]]),
+        json!(["on", "off", "off"])
+    );
+    let file = [("my.ron", r#"[(name: "a", modules: [(name: "actors", state: paused)])]"#)];
+    assert_eq!(
+        report_of(&in_folder(&file, "--headless --report --modules my.ron").0)["modules"]["actors"],
+        "paused"
+    );
 }

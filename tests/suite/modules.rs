@@ -1,4 +1,9 @@
-use avian2d::prelude as avian;
+mod chains;
+mod faults;
+mod foreign;
+mod lifecycle;
+mod model;
+
 use bevy_troupe::modules::ModuleState::{Off, On, Paused};
 
 use crate::common::*;
@@ -36,7 +41,7 @@ fn an_alternative_replaces_its_rival_and_off_comes_before_on() {
         app.add_module(Module::new("small").alternative_to("big"), |_: &mut App| {})
             .add_module("big", |_: &mut App| {});
     });
-    game.watch::<ModuleSwitched>();
+    game.watch::<ModuleSwitched>().frame().take::<ModuleSwitched>();
     for (name, expected) in
         [("small", "big off, small on"), ("big", "small off, big on"), ("big", "")]
     {
@@ -114,22 +119,4 @@ fn mistakes_are_reported_together_and_no_frame_runs() {
     );
     assert_eq!(app.should_exit(), Some(AppExit::error()));
     assert!(app.world().resource::<Trace>().0.is_empty());
-}
-
-#[test]
-fn a_physics_engine_stops_and_carries_on_unmodified() {
-    let mut app = plain_app();
-    app.add_plugins(TransformPlugin).add_module("physics", avian::PhysicsPlugins::default());
-    let body =
-        app.world_mut().spawn((avian::RigidBody::Dynamic, avian::Collider::circle(1.0))).id();
-    start(&mut app);
-    let mut fall = |state| {
-        let height = |app: &App| app.world().get::<Transform>(body).unwrap().translation.y;
-        let before = height(&app);
-        app.world_mut().resource_mut::<Modules>().switch("physics", state).unwrap();
-        (0..10).for_each(|_| app.update());
-        before - height(&app)
-    };
-    let [first, stopped, second] = [On, Off, On].map(&mut fall);
-    assert!(first > 0.0 && stopped == 0.0 && second > first, "{first} {stopped} {second}");
 }

@@ -3,8 +3,8 @@ use bevy_troupe::prelude::*;
 
 use super::{
     cellars::Climb,
+    dialogs::Request,
     doors::Close,
-    screens::Request,
     walking::{Wait, Walk},
 };
 

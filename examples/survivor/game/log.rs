@@ -7,7 +7,7 @@ use super::{
     creatures::Kind,
     loot::Item,
     news::{News, What},
-    score::SUPPLIES_POINTS,
+    score::{SUPPLIES_POINTS, Score},
 };
 
 pub const PLAIN: Color = Color::srgb_u8(214, 218, 226);
@@ -17,7 +17,7 @@ pub const BAD: Color = Color::srgb_u8(255, 118, 108);
 pub const ALARM: Color = Color::srgb_u8(240, 190, 100);
 
 pub fn plugin(app: &mut App) {
-    app.add_log_lines((greet, tell_news, explain_refusals).chain());
+    app.add_log_lines((greet, mark_jumps, tell_news, explain_refusals).chain());
 }
 
 fn greet(mut started: MessageReader<GameStarted>, mut log: ResMut<MessageLog>) {
@@ -25,6 +25,17 @@ fn greet(mut started: MessageReader<GameStarted>, mut log: ResMut<MessageLog>) {
         log.clear();
         log.add(ALARM, "The dead are walking. Gather supplies, and stay alive.");
         log.add(PLAIN, "Walk with the arrow keys. Press ? for help, and F12 to switch modules.");
+    }
+}
+
+/// The log is no game state, so after an undo or a load it still has the lines from before.
+fn mark_jumps(
+    mut restored: MessageReader<Restored>,
+    score: Res<Score>,
+    mut log: ResMut<MessageLog>,
+) {
+    if restored.read().count() > 0 {
+        log.add(ALARM, format!("It is now turn {}.", score.turns));
     }
 }
 

@@ -19,13 +19,13 @@ mod state;
 mod watch;
 
 use bevy::{app::MainScheduleOrder, ecs::schedule::SingleThreadedExecutor, prelude::*};
-use troupe_modules::{Gating, ModuleAppExt, Preflight, PreflightSystems};
+use troupe_modules::{Gating, ModuleAppExt, Preflight, PreflightSystems, short_name};
 
 pub use app_ext::FlowAppExt;
 pub use channel::{ChannelKind, clear_channels, publish_channels, run_step};
 pub use graph::{Edge, FlowGraph, LateReader, MessageInfo, Node, Reason, ScheduleFlow};
 pub use phases::{EndFrame, FrameSystems, Phase, Start, Step, StepSystems};
-pub use signature::{Delegate, short_name};
+pub use signature::Delegate;
 pub use state::{StateInfo, Writers};
 pub use watch::sanction_writes;
 

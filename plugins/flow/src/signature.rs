@@ -9,7 +9,7 @@ use bevy::{
     },
     prelude::*,
 };
-use troupe_modules::ModuleHandle;
+use troupe_modules::{ModuleHandle, short_name};
 
 use crate::{FlowGraph, MessageInfo, Node, Phase};
 
@@ -31,13 +31,6 @@ pub struct Delegate {
     pub host: TypeId,
     /// What it reads and writes, as returned by [`System::initialize`].
     pub access: FilteredAccessSet,
-}
-
-/// A type's or function's name without its module path.
-pub fn short_name(path: &str) -> String {
-    let function = path.trim_end_matches("::{{closure}}");
-    let name = ShortName(function).to_string();
-    if function.len() < path.len() { format!("a closure in {name}") } else { name }
 }
 
 pub(crate) fn is_engine(path: &str) -> bool {

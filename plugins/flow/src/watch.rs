@@ -122,18 +122,6 @@ impl System for Watched {
     type In = ();
     type Out = ();
 
-    fn name(&self) -> DebugName {
-        self.inner.name()
-    }
-
-    fn system_type(&self) -> TypeId {
-        self.inner.system_type()
-    }
-
-    fn flags(&self) -> SystemStateFlags {
-        self.inner.flags()
-    }
-
     unsafe fn run_unsafe(&mut self, (): (), world: UnsafeWorldCell) -> Result<(), RunSystemError> {
         if self.inner.is_exclusive() {
             // SAFETY: we report the inner system's flags, so an exclusive one has the whole world.
@@ -153,23 +141,9 @@ impl System for Watched {
         }
     }
 
-    fn queue_deferred(&mut self, world: DeferredWorld) {
-        self.inner.queue_deferred(world);
-    }
-
     fn initialize(&mut self, world: &mut World) -> FilteredAccessSet {
         self.inner.initialize(world)
     }
 
-    fn check_change_tick(&mut self, check: CheckChangeTicks) {
-        self.inner.check_change_tick(check);
-    }
-
-    fn get_last_run(&self) -> Tick {
-        self.inner.get_last_run()
-    }
-
-    fn set_last_run(&mut self, last_run: Tick) {
-        self.inner.set_last_run(last_run);
-    }
+    troupe_modules::forward_to_inner!();
 }

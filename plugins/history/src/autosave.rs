@@ -6,9 +6,11 @@
 use std::{
     io,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
 use bevy::{
+    platform::time::Instant,
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
@@ -23,8 +25,12 @@ use crate::{
     timeline::Entry,
 };
 
-/// The file is written anew once it has this many steps.
+/// The file is written anew at the first keyframe once it has this many steps, ...
 const MOST_STEPS: u64 = 256;
+/// ... or is this old, so that its snapshot is never far behind.
+const OLDEST: Duration = Duration::from_secs(5);
+/// How many games that were not continued are kept.
+const KEPT_UNWANTED: u32 = 9;
 
 /// Turns autosave on, and names the folder for it and for the quick save. Insert it before the
 /// app runs; the launcher does so for a game in a window.
@@ -41,7 +47,7 @@ pub struct Autosave {
 pub enum AutosaveMode {
     /// The player is asked whether to continue it.
     Offer,
-    /// It is set aside as `autosave.old.troupe`, and the new game is saved.
+    /// It is set aside as `autosave.old-1.troupe`, and the new game is saved.
     SetAside,
     /// It is left alone, and nothing is saved unasked.
     Off,
@@ -84,6 +90,7 @@ pub(crate) struct Journal {
     /// `None` after a failed write, until a rewrite succeeds.
     file: Option<Appender>,
     steps: u64,
+    begun: Instant,
     rewrite: Option<Rewrite>,
     /// A failure is reported once, not at every attempt.
     is_failing: bool,
@@ -101,10 +108,16 @@ struct Rewrite {
     since: Pen,
 }
 
-pub(crate) fn open(world: &mut World) {
+pub(crate) fn open_at_start(world: &mut World) {
+    if !world.contains_resource::<Replay>() {
+        open(world, true);
+    }
+}
+
+pub(crate) fn open(world: &mut World, may_offer: bool) {
     let autosave =
         world.get_resource::<Autosave>().filter(|autosave| autosave.mode != AutosaveMode::Off);
-    let Some(autosave) = autosave.filter(|_| !world.contains_resource::<Replay>()).cloned() else {
+    let Some(autosave) = autosave.filter(|_| !world.contains_resource::<Lock>()).cloned() else {
         return;
     };
     match world.resource::<Store>().lock(&autosave.folder.join("autosave.lock")) {
@@ -117,37 +130,72 @@ pub(crate) fn open(world: &mut World) {
             return HistoryNotice::failure(world, &FileError::Write(error).at(autosave.path()));
         }
     }
-    let unfinished = match format::read(world, &autosave.path()) {
+    let old = match format::read(world, &autosave.path()) {
         Ok(contents) => {
             let (tape, step) = (&contents.last, contents.last.last());
-            let is_over = tape.keyframes.get(&step).is_some_and(|keyframe| keyframe.is_over);
-            (step > 0 && !is_over).then_some(Some(step))
+            if step == 0 || tape.keyframes.get(&step).is_some_and(|keyframe| keyframe.is_over) {
+                Old::Spent
+            } else if may_offer && autosave.mode == AutosaveMode::Offer {
+                world.insert_resource(ContinueOffer { step });
+                world.insert_resource(Status::Waiting);
+                return world.resource_mut::<Pace>().scripted = true;
+            } else {
+                Old::Unwanted
+            }
         }
-        Err(FileError::Read(error)) if error.kind() == io::ErrorKind::NotFound => None,
-        Err(problem) => {
-            HistoryNotice::failure(world, &problem.at(autosave.path()));
-            Some(None)
-        }
+        Err(FileError::Read(error)) if error.kind() == io::ErrorKind::NotFound => Old::Spent,
+        Err(problem) => Old::Unreadable(problem.at(autosave.path()).to_string()),
     };
-    match unfinished {
-        Some(Some(step)) if autosave.mode == AutosaveMode::Offer => {
-            world.insert_resource(ContinueOffer { step });
-            world.insert_resource(Status::Waiting);
-            world.resource_mut::<Pace>().scripted = true;
+    begin(world, &autosave.path(), old);
+}
+
+/// What the file that is about to be replaced is worth.
+enum Old {
+    /// It has nothing that is not in the running game, or its game is over.
+    Spent,
+    /// Its game was not continued. The last few such are kept.
+    Unwanted,
+    /// It could not be opened whole, for this reason. It is kept for good.
+    Unreadable(String),
+}
+
+/// Moves the file out of the way, and returns what to tell the player.
+fn set_aside(store: &Store, path: &Path, old: Old) -> io::Result<Option<String>> {
+    let numbered = |kind: &str, number: u32| path.with_extension(format!("{kind}-{number}.troupe"));
+    let is_there = |path: &Path| store.open(path).is_ok();
+    match old {
+        Old::Spent => Ok(None),
+        Old::Unwanted => {
+            for number in
+                (1..KEPT_UNWANTED).rev().filter(|&number| is_there(&numbered("old", number)))
+            {
+                store.rename(&numbered("old", number), &numbered("old", number + 1))?;
+            }
+            store.rename(path, &numbered("old", 1)).map(|()| None)
         }
-        _ => begin(world, &autosave.path(), unfinished.is_some()),
+        Old::Unreadable(reason) => {
+            let kept =
+                (1..u32::MAX).map(|number| numbered("kept", number)).find(|kept| !is_there(kept));
+            let kept = kept.ok_or(io::ErrorKind::AlreadyExists)?;
+            store
+                .rename(path, &kept)
+                .map(|()| Some(format!("{reason} It is kept as {}.", kept.display())))
+        }
     }
 }
 
 /// Answers the offer by loading the unfinished game.
-pub(crate) fn resume(world: &mut World) -> Result<Loaded, HistoryError> {
+pub(crate) fn resume(world: &mut World) -> Result<(), HistoryError> {
     let path = world.get_resource::<Autosave>().ok_or(HistoryError::NoFolder)?.path();
-    let offer = world.remove_resource::<ContinueOffer>();
-    let loaded = world.load(&path);
-    if offer.is_some() {
-        begin(world, &path, !loaded.as_ref().is_ok_and(|loaded| loaded.steps_lost == 0));
+    if world.remove_resource::<ContinueOffer>().is_some() {
+        let old = match world.load(&path) {
+            Ok(Loaded { steps_lost: 0, .. }) => Old::Spent,
+            Ok(loaded) => Old::Unreadable(loaded.to_string()),
+            Err(error) => Old::Unreadable(error.to_string()),
+        };
+        begin(world, &path, old);
     }
-    loaded
+    Ok(())
 }
 
 /// Answers the offer, if it is open, by keeping the game that is there now.
@@ -155,18 +203,25 @@ pub(crate) fn discard(world: &mut World) {
     if let (Some(_), Some(autosave)) =
         (world.remove_resource::<ContinueOffer>(), world.get_resource::<Autosave>())
     {
-        begin(world, &autosave.path(), true);
+        begin(world, &autosave.path(), Old::Unwanted);
     }
 }
 
-fn begin(world: &mut World, path: &Path, keeps_old: bool) {
+fn begin(world: &mut World, path: &Path, old: Old) {
     world.resource_mut::<Pace>().scripted = world.contains_resource::<Replay>();
     let store = world.resource::<Store>().clone();
-    if keeps_old && let Err(error) = store.rename(path, &path.with_extension("old.troupe")) {
+    match set_aside(&store, path, old) {
+        Ok(notice) => notice.into_iter().for_each(|text| HistoryNotice::warning(world, text)),
         // Better no autosave than one that replaces a game which could not be kept.
-        return HistoryNotice::failure(world, &FileError::Write(error).at(path));
+        Err(error) => return HistoryNotice::failure(world, &FileError::Write(error).at(path)),
     }
-    world.insert_resource(Journal { file: None, steps: 0, rewrite: None, is_failing: false });
+    world.insert_resource(Journal {
+        file: None,
+        steps: 0,
+        begun: Instant::now(),
+        rewrite: None,
+        is_failing: false,
+    });
     let created = History::keyframe(world).map_err(FileError::from).and_then(|keyframe| {
         Appender::create(&store, path, Pen::begin(&Edition::header(world, true), &keyframe))
     });
@@ -204,7 +259,8 @@ pub(crate) fn note(world: &mut World, entry: Entry) {
     }
     // A jump has added a whole snapshot, which makes the file as long as many steps do.
     journal.steps += if let Entry::Cut(_) = entry { MOST_STEPS / 4 } else { 1 };
-    let is_due = journal.steps >= MOST_STEPS && journal.rewrite.is_none();
+    let is_due = (journal.steps >= MOST_STEPS || journal.begun.elapsed() >= OLDEST)
+        && journal.rewrite.is_none();
     if let Some(Err(problem)) = journal.file.as_mut().map(Appender::flush) {
         journal.file = None;
         fail(world, problem);
@@ -219,6 +275,7 @@ pub(crate) fn note(world: &mut World, entry: Entry) {
             Ok((Draft::write(&store, &path, &bytes)?, bytes.len()))
         });
         let mut journal = world.resource_mut::<Journal>();
+        journal.begun = Instant::now();
         (journal.steps, journal.rewrite) = (0, Some(Rewrite { draft, since: Pen::default() }));
     }
 }

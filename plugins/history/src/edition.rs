@@ -4,7 +4,7 @@ use std::{any::TypeId, collections::BTreeMap};
 
 use bevy::prelude::*;
 use serde::{Serialize, de::DeserializeOwned};
-use troupe_modules::ModuleAppExt;
+use troupe_modules::{Findings, ModuleAppExt};
 use troupe_referee::{Action, Clock, Dice, Roster, Snapshot, StateError};
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -19,6 +19,9 @@ pub(crate) struct Edition {
     content: BTreeMap<&'static str, u64>,
     /// Sorted by the version that each leads to.
     migrations: Vec<(u32, Migration)>,
+    /// The names that migrations leave state under, and those that they take it from.
+    targets: Vec<&'static str>,
+    sources: Vec<&'static str>,
     pub(crate) final_actions: Vec<TypeId>,
 }
 
@@ -57,6 +60,20 @@ impl Edition {
     pub(crate) fn migrate(&self, snapshot: &mut Snapshot, from: u32) -> Result<(), StateError> {
         let mut due = self.migrations.iter().filter(|(version, _)| *version > from);
         due.try_for_each(|(_, migrate)| migrate(snapshot))
+    }
+}
+
+pub(crate) fn check_migrations(world: &World, edition: Res<Edition>, findings: Res<Findings>) {
+    let states = Roster::of(world).states;
+    for name in edition
+        .targets
+        .iter()
+        .filter(|name| !states.contains(name) && !edition.sources.contains(name))
+    {
+        findings.error(
+            format!("a migration names the state {name:?}, which is not registered"),
+            "Use the name that is given to `register_state`.",
+        );
     }
 }
 
@@ -127,10 +144,13 @@ impl HistoryAppExt for App {
         name: &'static str,
         convert: impl Fn(Old) -> New + Send + Sync + 'static,
     ) -> &mut Self {
+        edition(self).targets.push(name);
         add_migration(self, version, Box::new(move |snapshot| snapshot.convert(name, &convert)))
     }
 
     fn rename_state(&mut self, version: u32, old: &'static str, new: &'static str) -> &mut Self {
+        edition(self).sources.push(old);
+        edition(self).targets.push(new);
         let rename = move |snapshot: &mut Snapshot| {
             let moved = snapshot.sections.remove(old).map(|bytes| (new.into(), bytes));
             snapshot.sections.extend(moved);
@@ -140,6 +160,7 @@ impl HistoryAppExt for App {
     }
 
     fn drop_state(&mut self, version: u32, name: &'static str) -> &mut Self {
+        edition(self).sources.push(name);
         let remove = move |snapshot: &mut Snapshot| {
             snapshot.sections.remove(name);
             Ok(())

@@ -82,7 +82,7 @@ pub enum FileError {
     #[error("it is larger than {} MiB, the most that can be read.", LARGEST_FILE >> 20)]
     TooLarge,
     /// Its state does not fit this build's types.
-    #[error("{0}. The game needs a migration for it.")]
+    #[error("{0}. The game needs a default for a new field, or else a migration.")]
     State(#[from] StateError),
     /// Its steps do not come out as they were recorded.
     #[error("{0}")]
@@ -125,6 +125,6 @@ impl fmt::Display for Divergence {
         if let Some(stalled) = &self.stalled {
             write!(f, ", and cannot go on, as {stalled}")?;
         }
-        f.write_str(". Either the rules have changed, or some state is not registered; --verify finds that.")
+        f.write_str(". Either a rule or a type has changed, or some state is not registered; --verify finds that.")
     }
 }

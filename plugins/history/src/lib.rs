@@ -82,8 +82,9 @@ impl Plugin for HistoryCore {
             )
             .add_systems(
                 Preflight,
-                autosave::open.in_set(PreflightSystems::Begin).after(HistorySystems::Open),
+                autosave::open_at_start.in_set(PreflightSystems::Begin).after(HistorySystems::Open),
             )
+            .add_systems(Preflight, edition::check_migrations.in_set(PreflightSystems::Check))
             .add_systems(
                 RunFixedMainLoop,
                 (

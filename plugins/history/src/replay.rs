@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use bevy::{platform::time::Instant, prelude::*};
-use troupe_modules::KeepAwake;
+use troupe_modules::{KeepAwake, Modules};
 use troupe_referee::{Clock, Pace, Progress, Status, StepTimed};
 
 use crate::{
@@ -62,7 +62,7 @@ impl Replay {
             before += length(&self.tapes[index]);
             index += 1;
         }
-        let tape = &self.tapes[index];
+        let tape = &mut self.tapes[index];
         let step = tape.first().saturating_add(position - before).min(tape.last());
         let known_good = tape.keyframe_before(step);
         let step = if self.is_repeatable { step } else { known_good };
@@ -81,7 +81,7 @@ impl Replay {
             tape.repeat_next(world, self.known_good)?;
             self.position += 1;
             world.write_message(StepTimed(began.elapsed()));
-        } else if let Some(next) = self.tapes.get(self.current + 1) {
+        } else if let Some(next) = self.tapes.get_mut(self.current + 1) {
             next.seek(world, next.first())?;
             (self.current, self.known_good) = (self.current + 1, next.first());
         } else {
@@ -144,7 +144,10 @@ pub(crate) fn start(world: &mut World, path: &Path) -> Result<(), HistoryError> 
     recorder::stop(world)?;
     replay.seek(world, 0)?;
     if !contents.is_whole {
-        let cut_off = format!("it was never closed, and ends after {} steps.", replay.length());
+        let cut_off = format!(
+            "it was never closed. It ends after {} steps, and the last few have no checksum.",
+            replay.length()
+        );
         HistoryNotice::warning(world, with_path(path, &cut_off));
     }
     world.insert_resource(replay);
@@ -161,16 +164,22 @@ pub(crate) fn seek(world: &mut World, position: u64) -> Result<(), HistoryError>
 
 /// Ends any replay, and begins the history anew with the game as it is.
 pub(crate) fn stop(world: &mut World) {
-    world.remove_resource::<Replay>();
+    let was_replaying = world.remove_resource::<Replay>().is_some();
     world.resource_mut::<History>().is_repeating = false;
     world.resource_mut::<Pace>().scripted = false;
     History::cut(world);
     autosave::discard(world);
+    if was_replaying {
+        autosave::open(world, false);
+    }
 }
 
 pub(crate) fn play(world: &mut World) {
     let status = world.resource_scope(|world, mut replay: Mut<Replay>| {
-        if replay.paused || replay.failure.is_some() || world.resource::<Pace>().paused {
+        let is_paused = replay.paused
+            || world.resource::<Pace>().paused
+            || world.resource::<Modules>().is_game_paused();
+        if is_paused || replay.failure.is_some() {
             return Status::Stopped;
         }
         replay.play(world).unwrap_or_else(|error| {

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use bevy::prelude::*;
 use troupe_modules::KeepAwake;
 
-use crate::{Autosave, HistoryError, HistoryWorldExt, Loaded, autosave, replay};
+use crate::{Autosave, HistoryError, HistoryWorldExt, autosave, replay};
 
 /// Asks for something after this frame's steps. It suits a key binding, and is answered by a
 /// [`HistoryNotice`].
@@ -25,7 +25,7 @@ pub enum HistoryRequest {
     QuickLoad,
     /// Takes up the [`ContinueOffer`](crate::ContinueOffer).
     Continue,
-    /// Turns it down. That game is set aside as `autosave.old.troupe`.
+    /// Turns it down. That game is set aside as `autosave.old-1.troupe`.
     Discard,
     /// See [`HistoryWorldExt::seek`].
     Seek(u64),
@@ -84,7 +84,11 @@ fn fulfil(world: &mut World, request: HistoryRequest) -> Result<String, HistoryE
         HistoryRequest::Redo => world.redo().map(say("Redone.")),
         HistoryRequest::Rewind(step) => world.rewind(step).map(say("")),
         HistoryRequest::Save(path) => world.save(path).map(say("Saved.")),
-        HistoryRequest::Load(path) => world.load(path).map(describe),
+        HistoryRequest::Load(path) => world.load(path).map(|loaded| loaded.to_string()),
+        // What is being watched must not replace the player's own save.
+        HistoryRequest::QuickSave if world.contains_resource::<crate::Replay>() => {
+            Err(HistoryError::NotPlaying)
+        }
         HistoryRequest::QuickSave => fulfil(world, HistoryRequest::Save(quick_save?)),
         HistoryRequest::QuickLoad => match world.load(quick_save?) {
             Err(HistoryError::File { problem: crate::FileError::Read(error), .. })
@@ -92,9 +96,9 @@ fn fulfil(world: &mut World, request: HistoryRequest) -> Result<String, HistoryE
             {
                 Ok("Nothing has been saved yet.".to_owned())
             }
-            loaded => loaded.map(describe),
+            loaded => loaded.map(|loaded| loaded.to_string()),
         },
-        HistoryRequest::Continue => autosave::resume(world).map(describe),
+        HistoryRequest::Continue => autosave::resume(world).map(say("")),
         HistoryRequest::Seek(position) => world.seek(position).map(say("")),
         HistoryRequest::Discard => {
             autosave::discard(world);
@@ -104,12 +108,5 @@ fn fulfil(world: &mut World, request: HistoryRequest) -> Result<String, HistoryE
             replay::stop(world);
             Ok(String::new())
         }
-    }
-}
-
-fn describe(loaded: Loaded) -> String {
-    match loaded.steps_lost {
-        0 => "Loaded.".to_owned(),
-        lost => format!("Loaded, but without the last {lost} steps: {}", replay::OTHER_RULES),
     }
 }

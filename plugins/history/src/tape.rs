@@ -1,7 +1,7 @@
 //! A stretch of play with no jump in it, and how to run it again.
 
 use std::{
-    collections::{BTreeMap, VecDeque},
+    collections::{BTreeMap, BTreeSet, VecDeque},
     sync::Arc,
 };
 
@@ -65,6 +65,8 @@ pub(crate) struct Tape {
     /// By step. There is always one.
     pub(crate) keyframes: BTreeMap<u64, Arc<Keyframe>>,
     pub(crate) checks: BTreeMap<u64, Checksums>,
+    /// The state whose type has changed since, so that its checksums say nothing.
+    reshaped: BTreeSet<String>,
     first: u64,
     step_bytes: usize,
     keyframe_bytes: usize,
@@ -76,6 +78,7 @@ impl Tape {
             steps: default(),
             keyframes: default(),
             checks: default(),
+            reshaped: default(),
             first: start.step,
             step_bytes: 0,
             keyframe_bytes: 0,
@@ -150,11 +153,16 @@ impl Tape {
     }
 
     /// Takes the game to a step of this tape, unheard by Output. After an error it is as it was.
-    pub(crate) fn seek(&self, world: &mut World, target: u64) -> Result<(), HistoryError> {
-        let before = History::keyframe(world)?;
+    pub(crate) fn seek(&mut self, world: &mut World, target: u64) -> Result<(), HistoryError> {
+        // A spoiled state cannot be kept, and there is nothing in it to go back to.
+        let before = History::keyframe(world).ok();
         let from = self.keyframe_before(target);
         let sought = History::unrecorded(world, |world| {
             restore(world, &self.keyframes[&from])?;
+            if !self.checks.is_empty() {
+                self.reshaped
+                    .extend(world.snapshot()?.differences(&self.keyframes[&from].snapshot));
+            }
             let replayed = if world.resource::<Progress>().steps == from {
                 (from..target).try_for_each(|_| {
                     clear_channels(world);
@@ -165,7 +173,10 @@ impl Tape {
                 Err(StateError::Format { name: "troupe.progress".to_owned(), reason }.into())
             };
             replayed.or_else(|error| {
-                restore(world, &before).map_err(HistoryError::from).and(Err(error))
+                before
+                    .map_or(Ok(()), |before| restore(world, &before))
+                    .map_err(HistoryError::from)
+                    .and(Err(error))
             })
         });
         if from < target {
@@ -202,6 +213,7 @@ impl Tape {
             if let Some(expected) = check {
                 let expected = expected.iter().map(|(name, checksum)| (name.as_str(), *checksum));
                 divergence.states = Checksum::differences(world.snapshot()?.checksums(), expected);
+                divergence.states.retain(|name| !self.reshaped.contains(name));
             }
             if step == differs_at && divergence.states.is_empty() && pulse(world) == record.pulse {
                 return Ok(());

@@ -12,7 +12,7 @@ use crate::{
     HistoryError, autosave,
     edition::Edition,
     recorder,
-    tape::{Keyframe, StepRecord, Switches, Tape, pulse},
+    tape::{Keyframe, StepRecord, Switches, Tape, pulse, set_switches},
 };
 
 /// A keyframe is taken once this many steps have run, ...
@@ -132,7 +132,7 @@ impl History {
             return Err(HistoryError::Final);
         }
         let tape = history.tape.take_if(|_| (first..=last).contains(&step));
-        let tape = tape.ok_or(HistoryError::OutOfReach(first, last))?;
+        let mut tape = tape.ok_or(HistoryError::OutOfReach(first, last))?;
         let sought = tape.seek(world, step);
         world.resource_mut::<Self>().tape = Some(tape);
         sought?;
@@ -160,7 +160,17 @@ pub(crate) fn listen(world: &mut World, event: GameEvent) {
         _ if world.resource::<History>().is_repeating => {}
         GameEvent::Started | GameEvent::Restored => History::cut(world),
         GameEvent::Stepped(inputs) => note_step(world, inputs),
+        GameEvent::Abandoned => take_back_step(world),
     }
+}
+
+fn take_back_step(world: &mut World) {
+    let (completed, switches) = (world.resource::<Progress>().steps - 1, History::switches(world));
+    let mut tape = world.resource_mut::<History>().tape.take();
+    // If this fails the state stays spoiled, which the referee reports.
+    let _ = tape.as_mut().map(|tape| tape.seek(world, completed));
+    world.resource_mut::<History>().tape = tape;
+    set_switches(world, &switches);
 }
 
 fn note_step(world: &mut World, inputs: &[SeatInput]) {

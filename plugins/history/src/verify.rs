@@ -92,13 +92,16 @@ fn compare(
 }
 
 pub(crate) fn listen(world: &mut World, event: GameEvent) {
+    if matches!(event, GameEvent::Abandoned) || !world.contains_resource::<Verifier>() {
+        return;
+    }
     let Some(mut verifier) = world.remove_resource::<Verifier>() else { return };
     match verifier.follow(world, event) {
         Ok(()) => world.insert_resource(verifier),
         Err(problem) => world.resource::<Findings>().error(
             problem,
             "Whatever writes that state depends on something else too: a `Local`, a resource or \
-             component that is not registered, the order of a query, or the wall clock. Register \
+             component that is not registered, the order of a query or a `HashMap`, or the wall clock. Register \
              it, sort by `Id`, or use `Res<Time>` and `Dice`.",
         ),
     }

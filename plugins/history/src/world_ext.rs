@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::{fmt, path::Path};
 
 use bevy::prelude::*;
 use troupe_referee::Progress;
@@ -19,6 +19,15 @@ pub struct Loaded {
     /// How many later steps the file holds. It is 0 but for a recording that was made under other
     /// rules or content and never closed, which opens at its last snapshot.
     pub steps_lost: u64,
+}
+
+impl fmt::Display for Loaded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.steps_lost {
+            0 => f.write_str("Loaded."),
+            lost => write!(f, "Loaded, but without the last {lost} steps: {}", replay::OTHER_RULES),
+        }
+    }
 }
 
 /// Saves, loads, records, replays and undoes. Call these between steps, once the game has started.
@@ -54,6 +63,10 @@ pub trait HistoryWorldExt {
 
 impl HistoryWorldExt for World {
     fn save(&mut self, path: impl AsRef<Path>) -> Result<(), HistoryError> {
+        // The game behind the offer is not the player's.
+        if self.contains_resource::<crate::ContinueOffer>() {
+            return Err(HistoryError::NotPlaying);
+        }
         let (path, keyframe) = (path.as_ref(), History::keyframe(self)?);
         let mut pen = Pen::begin(&Edition::header(self, false), &keyframe);
         pen.end();
@@ -63,7 +76,7 @@ impl HistoryWorldExt for World {
     fn load(&mut self, path: impl AsRef<Path>) -> Result<Loaded, HistoryError> {
         let path = path.as_ref();
         let contents = format::read(self, path).map_err(|problem| problem.at(path))?;
-        let tape = contents.last;
+        let mut tape = contents.last;
         let step =
             if contents.is_repeatable { tape.last() } else { tape.keyframe_before(tape.last()) };
         tape.seek(self, step).map_err(|error| in_file(error, path))?;

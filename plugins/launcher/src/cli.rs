@@ -30,6 +30,12 @@ pub struct Options {
     /// Start with this module on; may repeat
     #[arg(long, value_name = "NAME")]
     pub on: Vec<String>,
+    /// Read module chains from this RON file, in place of the game's own
+    #[arg(long, value_name = "FILE")]
+    pub modules: Option<PathBuf>,
+    /// Start with this chain of modules; with --modules, its first one when absent
+    #[arg(long, value_name = "NAME")]
+    pub chain: Option<String>,
     /// Print the architecture report and exit; the status is 1 after a violation
     #[arg(long, conflicts_with = "graph")]
     pub check: bool,
@@ -66,6 +72,15 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether the flags say which game to play, so that no title screen or offer should come first.
+    pub fn skips_title(&self) -> bool {
+        self.seed.is_some()
+            || self.bot
+            || self.headless
+            || self.load.is_some()
+            || self.replay.is_some()
+    }
+
     /// Whether the run opens a window.
     pub fn has_window(&self) -> bool {
         !self.headless && !self.check && self.graph.is_none()

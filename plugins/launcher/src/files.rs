@@ -3,9 +3,9 @@
 use bevy::prelude::*;
 use troupe_flow::EndFrame;
 use troupe_history::{
-    Autosave, AutosaveMode, History, HistoryError, HistorySystems, HistoryWorldExt, Replay,
+    Autosave, AutosaveMode, History, HistoryError, HistorySystems, HistoryWorldExt, Loaded, Replay,
 };
-use troupe_modules::{Findings, Preflight};
+use troupe_modules::Preflight;
 use troupe_referee::Pace;
 
 use crate::{LaunchError, exit::Run};
@@ -19,12 +19,9 @@ pub(crate) fn plugin(app: &mut App) {
     };
     app.world_mut().remove_resource::<Autosave>();
     if let Some(mut autosave) = folder {
-        let is_watching = options.bot || options.replay.is_some();
-        let knows_its_game =
-            is_watching || options.headless || options.seed.is_some() || options.load.is_some();
-        if is_watching && options.autosave.is_none() {
+        if options.bot && options.autosave.is_none() {
             autosave.mode = AutosaveMode::Off;
-        } else if knows_its_game && autosave.mode == AutosaveMode::Offer {
+        } else if options.skips_title() && autosave.mode == AutosaveMode::Offer {
             autosave.mode = AutosaveMode::SetAside;
         }
         app.insert_resource(autosave);
@@ -45,11 +42,9 @@ fn open_files(world: &mut World) {
     let options = world.resource::<Run>().options.clone();
     let mut open = || -> Result<(), HistoryError> {
         if let Some(path) = &options.load
-            && let lost @ 1.. = world.load(path)?.steps_lost
+            && let loaded @ Loaded { steps_lost: 1.., .. } = world.load(path)?
         {
-            eprintln!(
-                "The recording was made under other rules or content. It opens at its last snapshot, {lost} steps before its end."
-            );
+            eprintln!("{loaded}");
         }
         options.replay.iter().try_for_each(|path| world.replay(path))?;
         options.record.iter().try_for_each(|path| world.record(path))
@@ -66,27 +61,23 @@ fn open_files(world: &mut World) {
 
 fn fail_with_replay(
     replay: Option<Res<Replay>>,
+    mut run: ResMut<Run>,
     mut exit: MessageWriter<AppExit>,
     mut has_failed: Local<bool>,
 ) {
     if let Some(failure) = replay.as_ref().and_then(|replay| replay.failure())
         && !std::mem::replace(&mut has_failed, true)
     {
+        run.options.save = None;
         exit.write(LaunchError::failure(failure).exit());
     }
 }
 
 fn save_on_exit(world: &mut World) {
     let Some(path) = world.resource_mut::<Run>().options.save.take() else { return };
-    let saved = if world.resource::<Findings>().has_errors() {
-        Err(LaunchError::failure(format!(
-            "{}: not written, since the game has gone wrong.",
-            path.display()
-        )))
-    } else {
-        world.save(path).map_err(LaunchError::from)
-    };
-    if let Err(error) = saved {
-        world.write_message(error.exit());
+    if world.contains_resource::<troupe_history::ContinueOffer>() {
+        eprintln!("No game was started, so {path:?} is left as it is.");
+    } else if let Err(error) = world.save(path) {
+        world.write_message(LaunchError::from(error).exit());
     }
 }

@@ -15,6 +15,7 @@ mod setup;
 #[cfg(feature = "draw")]
 mod window;
 
+use std::path::PathBuf;
 use std::sync::{
     Arc,
     atomic::{AtomicBool, Ordering},
@@ -27,7 +28,7 @@ use bevy::{
 };
 use serde::de::DeserializeOwned;
 use troupe_history::{HistoryAppExt, HistoryPlugin};
-use troupe_modules::{ModuleState, Modules};
+use troupe_modules::{Chains, ModuleState, Modules};
 use troupe_referee::{NextGame, Pace, Seats};
 
 pub use clap;
@@ -118,10 +119,26 @@ impl<Flags> Launch<Flags> {
 
     fn run(&self, mut app: App) -> Result<AppExit, LaunchError> {
         let options = &self.options;
+        let Options { load, save, record, replay, .. } = options;
+        let absolute = |path: &Option<PathBuf>| {
+            path.as_ref().map(|path| path.canonicalize().unwrap_or_else(|_| path.clone()))
+        };
+        for (flags, a, b) in [
+            ("--load and --record", load, record),
+            ("--record and --save", record, save),
+            ("--replay and --save", replay, save),
+        ] {
+            if a.is_some() && absolute(a) == absolute(b) {
+                return Err(LaunchError::usage(format!(
+                    "{flags} name one file, and one would replace the other. Use two."
+                )));
+            }
+        }
         if options.setup.is_some() && !self.has_read_setup.load(Ordering::Relaxed) {
             return Err(LaunchError::usage("this game has no options to set. Leave out --setup."));
         }
         let world = app.add_plugins(HistoryPlugin).world_mut();
+        self.start_chain(world)?;
         self.switch_modules(world)?;
         let mut next = world.resource_mut::<NextGame>();
         next.endless |= options.endless;
@@ -138,6 +155,28 @@ impl<Flags> Launch<Flags> {
             || ((options.bot || options.replay.is_some()) && options.steps.is_some());
         app.insert_resource(exit::Run { game: self.game, options: options.clone() });
         Ok(app.add_plugins((exit::plugin, files::plugin)).run())
+    }
+
+    fn start_chain(&self, world: &mut World) -> Result<(), LaunchError> {
+        let Options { modules: file, chain: name, .. } = &self.options;
+        if let Some(path) = file {
+            let chains =
+                Chains::parse(&path.display().to_string(), &setup::read_text(path, "chains")?)?;
+            chains.check(world.resource())?;
+            world.insert_resource(chains);
+        }
+        let chains = world.resource::<Chains>();
+        let chain = match name {
+            Some(name) => Some(
+                chains
+                    .get(name)
+                    .map_err(|error| LaunchError::usage(format!("--chain: {error}")))?,
+            ),
+            None => chains.iter().next().filter(|_| file.is_some()),
+        };
+        Ok(chain
+            .cloned()
+            .map_or(Ok(()), |chain| world.resource_mut::<Modules>().start_chain(&chain))?)
     }
 
     fn switch_modules(&self, world: &mut World) -> Result<(), LaunchError> {

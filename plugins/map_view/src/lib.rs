@@ -14,7 +14,7 @@ mod view;
 use bevy::prelude::*;
 use troupe_flow::FrameSystems;
 use troupe_levels::LevelsPlugin;
-use troupe_modules::{Module, ModuleAppExt, ModuleState, ModuleSwitched};
+use troupe_modules::{Module, ModuleAppExt, OnModule};
 use troupe_screen::ScreenPlugin;
 
 #[cfg(feature = "draw")]
@@ -58,16 +58,12 @@ impl Plugin for MapViewPlugin {
                 .init_resource::<MapView>()
                 .configure_sets(Update, (Compose, Draw).chain().in_set(FrameSystems::Output))
                 .add_systems(Update, compose::compose_map.in_set(Compose))
-                .add_observer(blank_when_off);
+                .add_systems(OnModule::off(Self::NAME), |mut view: ResMut<MapView>| {
+                    *view = default()
+                });
             #[cfg(feature = "draw")]
             app.add_plugins(draw::plugin);
         });
-    }
-}
-
-fn blank_when_off(switched: On<ModuleSwitched>, mut view: ResMut<MapView>) {
-    if switched.name == MapViewPlugin::NAME && switched.to == ModuleState::Off {
-        *view = MapView::default();
     }
 }
 

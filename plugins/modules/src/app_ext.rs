@@ -3,9 +3,12 @@ use std::any::TypeId;
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 
 use crate::{
-    Findings, Gating, Module, ModuleContents, ModuleHandle, Modules, ModulesPlugin,
+    Chains, Findings, Gating, Module, ModuleContents, ModuleHandle, ModuleState, Modules,
+    ModulesPlugin, Preflight, PreflightSystems, Switch,
     capture::{Boundary, Capture},
     gate::Gatings,
+    registry::{Entry, Request},
+    switch::apply_switches,
 };
 
 /// Adds modules to an [`App`].
@@ -23,6 +26,23 @@ pub trait ModuleAppExt {
 
     /// Says when modules' systems run in a schedule of your own.
     fn set_gating(&mut self, schedule: impl ScheduleLabel, gating: Gating) -> &mut Self;
+
+    /// Switches a module on when a run condition becomes true, and off when it becomes false.
+    /// With `in_state(..)` this ties it to a Bevy state, which it follows in the next frame.
+    fn tie_module<M>(
+        &mut self,
+        name: &'static str,
+        condition: impl SystemCondition<M>,
+    ) -> &mut Self;
+
+    /// Gives the app its chains, in place of any that it had.
+    fn set_chains(&mut self, chains: Chains) -> &mut Self;
+
+    /// Has the app start with one of its chains.
+    fn start_chain(&mut self, name: &str) -> &mut Self;
+
+    /// Catches the failures of all of a schedule's systems, and not only of those in modules.
+    fn contain_faults(&mut self, schedule: impl ScheduleLabel) -> &mut Self;
 
     /// The module that is being built. A plugin uses this to tie what it registers to that module.
     fn current_module(&self) -> Option<ModuleHandle>;
@@ -43,7 +63,14 @@ impl ModuleAppExt for App {
             );
             return self;
         }
-        world.resource_mut::<Modules>().all.push(module.clone());
+        world.resource_mut::<Modules>().entries.push(Entry {
+            handle: module.clone(),
+            wanted: ModuleState::Off,
+            announced: ModuleState::Off,
+            tuning: module.module().tuning.clone(),
+            time_on: default(),
+            has_started: false,
+        });
         plugins.add_to(self.add_plugins(Boundary::Enter(Some(module))));
         self.add_plugins(Boundary::Leave)
     }
@@ -60,6 +87,54 @@ impl ModuleAppExt for App {
     fn set_gating(&mut self, schedule: impl ScheduleLabel, gating: Gating) -> &mut Self {
         let mut gatings = self.world_mut().get_resource_or_init::<Gatings>();
         gatings.insert(schedule.intern(), gating);
+        self
+    }
+
+    fn tie_module<M>(
+        &mut self,
+        name: &'static str,
+        condition: impl SystemCondition<M>,
+    ) -> &mut Self {
+        let follow = move |In(is_on): In<bool>,
+                           mut was_on: Local<Option<bool>>,
+                           mut modules: ResMut<Modules>| {
+            if was_on.replace(is_on) != Some(is_on) {
+                // The check below has made sure of the name.
+                let _ =
+                    modules.switch(name, if is_on { ModuleState::On } else { ModuleState::Off });
+            }
+        };
+        let check = move |modules: Res<Modules>, findings: Res<Findings>| {
+            if let Err(unknown) = modules.index(name) {
+                findings.error(
+                    format!("a condition is tied to `{name}`, which is not in the app"),
+                    unknown.hint(),
+                );
+            }
+        };
+        with_modules(self)
+            .add_systems(Switch, condition.pipe(follow).before(apply_switches))
+            .add_systems(Preflight, check.in_set(PreflightSystems::Check))
+    }
+
+    fn set_chains(&mut self, chains: Chains) -> &mut Self {
+        with_modules(self).insert_resource(chains)
+    }
+
+    fn start_chain(&mut self, name: &str) -> &mut Self {
+        let world = with_modules(self).world_mut();
+        match world.resource::<Chains>().get(name).cloned() {
+            // The app's modules may not all be there yet.
+            Ok(chain) => world.resource_mut::<Modules>().requests.push(Request::Chain(chain)),
+            Err(unknown) => world
+                .resource::<Findings>()
+                .error(unknown.to_string(), "Call `set_chains` first, with a chain of that name."),
+        }
+        self
+    }
+
+    fn contain_faults(&mut self, schedule: impl ScheduleLabel) -> &mut Self {
+        with_modules(self).world_mut().resource_mut::<Capture>().contained.push(schedule.intern());
         self
     }
 

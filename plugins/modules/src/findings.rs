@@ -126,7 +126,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Not through the log: an app without `LogPlugin` would exit and never say why.
-fn print_new(findings: Res<Findings>) {
+pub(crate) fn print_new(findings: Res<Findings>) {
     let mut list = findings.list();
     if !list.silent {
         for finding in &list.findings[list.printed..] {
@@ -140,4 +140,11 @@ fn print_new(findings: Res<Findings>) {
 fn abort(world: &mut World) {
     world.insert_resource(Schedules::new());
     world.write_message(AppExit::error());
+}
+
+/// A type's or function's name without its module path.
+pub fn short_name(path: &str) -> String {
+    let function = path.trim_end_matches("::{{closure}}");
+    let name = ShortName(function).to_string();
+    if function.len() < path.len() { format!("a closure in {name}") } else { name }
 }

@@ -13,18 +13,22 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{ModuleHandle, Preflight};
+use crate::{Faults, ModuleHandle, OnModule, Preflight, Switch, handle::allowed, startup};
 
 /// When a module's systems run in a given schedule.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Gating {
-    /// Only while it is on. This is for input and processing: `First`, `PreUpdate` and the fixed
-    /// schedules.
+    /// While it is on, the game is not paused, and no modal module is above it. This is for
+    /// `First` and `PreUpdate`.
+    Input,
+    /// While it is on and the game is not paused. This is for the fixed schedules.
     Processing,
     /// While it is on or paused. This is for every schedule that is not listed elsewhere.
     #[default]
     Drawing,
-    /// Whatever its state. This is for the start-up schedules, which will not come again.
+    /// Once, when it first comes on. This is for Bevy's three start-up schedules.
+    Startup,
+    /// Whatever its state. This is for its hooks and its checks.
     Always,
 }
 
@@ -34,8 +38,6 @@ pub(crate) struct Gatings(HashMap<InternedScheduleLabel, Gating>);
 impl Default for Gatings {
     fn default() -> Self {
         let processing = [
-            First.intern(),
-            PreUpdate.intern(),
             RunFixedMainLoop.intern(),
             FixedMain.intern(),
             FixedFirst.intern(),
@@ -44,12 +46,25 @@ impl Default for Gatings {
             FixedPostUpdate.intern(),
             FixedLast.intern(),
         ];
-        let always =
-            [PreStartup.intern(), Startup.intern(), PostStartup.intern(), Preflight.intern()];
-        let processing = processing.map(|label| (label, Gating::Processing));
-        let always = always.map(|label| (label, Gating::Always));
-        Self(processing.into_iter().chain(always).collect())
+        let kinds: [(&[_], _); 4] = [
+            (&[First.intern(), PreUpdate.intern()], Gating::Input),
+            (&processing, Gating::Processing),
+            (&startup::schedules(), Gating::Startup),
+            (&[Preflight.intern(), Switch.intern()], Gating::Always),
+        ];
+        Self(
+            kinds
+                .iter()
+                .flat_map(|&(labels, gating)| labels.iter().map(move |&label| (label, gating)))
+                .collect(),
+        )
     }
+}
+
+pub(crate) fn gating_of(world: &mut World, schedule: InternedScheduleLabel) -> Gating {
+    let is_hook = (&*schedule as &dyn std::any::Any).is::<OnModule>();
+    let listed = world.get_resource_or_init::<Gatings>().get(&schedule).copied();
+    listed.or(is_hook.then_some(Gating::Always)).unwrap_or_default()
 }
 
 /// A run condition that is false while its module is stopped.
@@ -58,18 +73,22 @@ impl Default for Gatings {
 /// standing beside them: otherwise `run_once` would be used up while the module is off.
 pub(crate) struct Gate {
     module: ModuleHandle,
-    schedule: InternedScheduleLabel,
-    gating: Gating,
+    /// Which of the module's permissions opens it.
+    bit: u8,
+    /// `None` for an observer's gate.
+    schedule: Option<InternedScheduleLabel>,
     inner: Option<BoxedCondition>,
+    faults: Option<Faults>,
 }
 
 impl Gate {
-    pub(crate) fn boxed(
+    pub(crate) fn new(
         module: &ModuleHandle,
-        schedule: InternedScheduleLabel,
+        schedule: Option<InternedScheduleLabel>,
         inner: Option<BoxedCondition>,
-    ) -> BoxedCondition {
-        Box::new(Self { module: module.clone(), schedule, gating: Gating::default(), inner })
+        faults: Option<Faults>,
+    ) -> Self {
+        Self { module: module.clone(), bit: allowed::DRAWING, schedule, inner, faults }
     }
 }
 
@@ -91,16 +110,18 @@ impl System for Gate {
         (): (),
         world: UnsafeWorldCell,
     ) -> Result<bool, RunSystemError> {
-        let open = match self.gating {
-            Gating::Processing => self.module.is_running(),
-            Gating::Drawing => self.module.is_showing(),
-            Gating::Always => true,
+        let open = self.module.may(self.bit);
+        let Some(inner) = self.inner.as_mut().filter(|_| open) else { return Ok(open) };
+        // SAFETY: `initialize` declared the inner condition's access as ours.
+        let mut run = || unsafe { inner.run_unsafe((), world) };
+        let Some(faults) = &self.faults else { return run() };
+        let error = match Faults::catch(run) {
+            Ok(Err(RunSystemError::Failed(error))) => error.to_string(),
+            Ok(verdict) => return verdict,
+            Err(panic) => panic,
         };
-        match &mut self.inner {
-            // SAFETY: `initialize` declared the inner condition's access as ours.
-            Some(inner) if open => unsafe { inner.run_unsafe((), world) },
-            _ => Ok(open),
-        }
+        faults.add(Some(&self.module), &inner.name(), &error);
+        Ok(false)
     }
 
     // Bevy never applies a condition's deferred work.
@@ -110,8 +131,14 @@ impl System for Gate {
 
     fn initialize(&mut self, world: &mut World) -> FilteredAccessSet {
         // Looked up this late so that the order of plugins does not matter.
-        let gatings = world.get_resource_or_init::<Gatings>();
-        self.gating = gatings.get(&self.schedule).copied().unwrap_or_default();
+        self.bit =
+            match self.schedule.map(|schedule| gating_of(world, schedule)).unwrap_or_default() {
+                Gating::Input => allowed::INPUT,
+                Gating::Processing => allowed::PROCESSING,
+                Gating::Drawing => allowed::DRAWING,
+                Gating::Startup => allowed::STARTUP,
+                Gating::Always => allowed::ALWAYS,
+            };
         let inner = self.inner.as_mut();
         inner.map(|inner| inner.initialize(world)).unwrap_or_default()
     }

@@ -1,4 +1,4 @@
-//! Switch Bevy plugins on and off while the game runs.
+//! Switch Bevy plugins on and off while the game runs, and survive their failures.
 //!
 //! [`ModuleAppExt::add_module`] gives any plugin a name and a [`ModuleState`], and
 //! [`Modules::switch`] changes that state at the start of the next frame.
@@ -9,28 +9,40 @@
 
 mod app_ext;
 mod capture;
+mod chain;
+mod conditions;
 mod contents;
+mod fault;
 mod findings;
 mod gate;
+mod guard;
+mod handle;
 mod module;
+mod needs;
+mod priority;
 mod registry;
+mod startup;
 mod switch;
 
 use bevy::{app::MainScheduleOrder, ecs::schedule::SingleThreadedExecutor, prelude::*};
 
 pub use app_ext::ModuleAppExt;
+pub use chain::{Chain, ChainError, Chains, Link, UnknownChain};
+pub use conditions::{module_has_input, module_is};
 pub use contents::ModuleContents;
-pub use findings::{Finding, Findings, Preflight, PreflightSystems, Severity};
+pub use fault::{Fault, Faults, drop_commands};
+pub use findings::{Finding, Findings, Preflight, PreflightSystems, Severity, short_name};
 pub use gate::Gating;
-pub use module::{Module, ModuleHandle, ModuleState};
+pub use handle::{Footprint, ModuleHandle};
+pub use module::{Module, ModuleState};
 pub use registry::{Modules, UnknownModule};
-pub use switch::{KeepAwake, ModuleSwitched, OwnedBy, Switch, switch_now};
+pub use switch::{KeepAwake, ModuleSwitched, OnModule, OwnedBy, Switch, switch_now};
 
 /// What most users of this crate need.
 pub mod prelude {
     pub use crate::{
-        Gating, KeepAwake, Module, ModuleAppExt, ModuleState, ModuleSwitched, Modules,
-        ModulesPlugin, OwnedBy,
+        Chains, Gating, KeepAwake, Module, ModuleAppExt, ModuleState, ModuleSwitched, Modules,
+        ModulesPlugin, OnModule, OwnedBy, module_has_input, module_is,
     };
 }
 
@@ -44,18 +56,34 @@ impl Plugin for ModulesPlugin {
             return;
         }
         app.init_resource::<Modules>()
+            .init_resource::<Chains>()
+            .init_resource::<Faults>()
             .init_resource::<capture::Capture>()
             .add_message::<ModuleSwitched>()
             .add_message::<KeepAwake>()
             .add_plugins(findings::plugin)
+            .add_systems(startup::BeforeStartup, startup::prepare)
             .add_systems(Switch, switch::apply_switches)
-            .add_systems(Last, switch::stay_awake_for_switches)
-            .add_systems(Preflight, registry::check_alternatives.in_set(PreflightSystems::Check))
+            .add_systems(
+                Last,
+                (fault::report_faults.before(findings::print_new), switch::stay_awake),
+            )
+            .add_systems(
+                Preflight,
+                (
+                    startup::finish.in_set(PreflightSystems::Prepare),
+                    (needs::check_modules, chain::check_chains)
+                        .chain()
+                        .in_set(PreflightSystems::Check),
+                    priority::install.in_set(PreflightSystems::Begin),
+                ),
+            )
             .edit_schedule(Switch, |schedule| {
                 schedule.set_executor(SingleThreadedExecutor::new());
             });
         let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
         order.insert_before(First, Switch);
+        order.insert_startup_before(PreStartup, startup::BeforeStartup);
         order.insert_startup_after(PostStartup, Preflight);
     }
 

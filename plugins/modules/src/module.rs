@@ -1,12 +1,6 @@
-use std::{
-    borrow::Cow,
-    fmt,
-    sync::{
-        Arc,
-        atomic::{AtomicU8, Ordering},
-    },
-};
+use std::{borrow::Cow, fmt, time::Duration};
 
+use bevy::{ecs::schedule::InternedSystemSet, prelude::*};
 use serde::{Deserialize, Serialize};
 
 /// Whether a module runs.
@@ -14,11 +8,23 @@ use serde::{Deserialize, Serialize};
 #[serde(rename_all = "snake_case")]
 pub enum ModuleState {
     /// None of its systems run, and what it shows is gone.
+    #[serde(alias = "Off", alias = "OFF")]
     Off,
     /// It takes no input and does no processing, but still draws.
+    #[serde(alias = "Paused", alias = "PAUSED")]
     Paused,
     /// All of its systems run.
+    #[serde(alias = "On", alias = "ON")]
     On,
+    /// As off, because one of its systems has panicked or returned an error.
+    Failed,
+}
+
+impl ModuleState {
+    /// Whether a module in this state draws: it is on or paused.
+    pub fn is_showing(self) -> bool {
+        matches!(self, Self::On | Self::Paused)
+    }
 }
 
 impl fmt::Display for ModuleState {
@@ -27,46 +33,112 @@ impl fmt::Display for ModuleState {
             Self::Off => "off",
             Self::Paused => "paused",
             Self::On => "on",
+            Self::Failed => "failed",
         })
     }
 }
 
+type Name = Cow<'static, str>;
+
 /// A module's name and options. A plain name converts into one that starts on.
 #[derive(Clone, Debug)]
 pub struct Module {
-    name: Cow<'static, str>,
-    about: Cow<'static, str>,
-    alternative_to: Option<Cow<'static, str>>,
-    initial: ModuleState,
+    pub(crate) name: Name,
+    pub(crate) about: Name,
+    pub(crate) alternative_to: Option<Name>,
+    pub(crate) needs: Vec<Name>,
+    pub(crate) initial: ModuleState,
+    pub(crate) tuning: Tuning,
+    pub(crate) is_modal: bool,
+    pub(crate) ignores_game_pause: bool,
+    pub(crate) gates_observers: bool,
+    pub(crate) exempt: Vec<InternedSystemSet>,
+}
+
+/// The options that a chain can change.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tuning {
+    pub(crate) priority: i32,
+    pub(crate) fallback: Option<Name>,
+    pub(crate) timeout: Option<Duration>,
 }
 
 impl Module {
     /// A module that starts on.
-    pub fn new(name: impl Into<Cow<'static, str>>) -> Self {
+    pub fn new(name: impl Into<Name>) -> Self {
         Self {
             name: name.into(),
             about: Cow::Borrowed(""),
             alternative_to: None,
+            needs: Vec::new(),
             initial: ModuleState::On,
+            tuning: Tuning::default(),
+            is_modal: false,
+            ignores_game_pause: false,
+            gates_observers: false,
+            exempt: Vec::new(),
         }
     }
 
     /// Says in a few words what it does, for the debug UI.
-    pub fn about(mut self, about: impl Into<Cow<'static, str>>) -> Self {
-        self.about = about.into();
-        self
+    pub fn about(self, about: impl Into<Name>) -> Self {
+        Self { about: about.into(), ..self }
     }
 
-    /// Sets the state that it starts in.
-    pub fn starting(mut self, state: ModuleState) -> Self {
-        self.initial = state;
-        self
+    /// Sets the state that it starts in. If that is off, its start-up systems wait until it first comes on.
+    pub fn starting(self, initial: ModuleState) -> Self {
+        Self { initial, ..self }
     }
 
     /// Makes it stand in for `other`: it starts off, and switching either on switches off the other.
-    pub fn alternative_to(mut self, other: impl Into<Cow<'static, str>>) -> Self {
-        self.alternative_to = Some(other.into());
-        self.starting(ModuleState::Off)
+    pub fn alternative_to(self, other: impl Into<Name>) -> Self {
+        Self { alternative_to: Some(other.into()), initial: ModuleState::Off, ..self }
+    }
+
+    /// Switching it on brings `other`. While `other` is off or failed, so is this one off.
+    pub fn needs(mut self, other: impl Into<Name>) -> Self {
+        self.needs.push(other.into());
+        self
+    }
+
+    /// A higher priority takes input earlier and draws later. It is 0 by default.
+    pub fn priority(mut self, priority: i32) -> Self {
+        self.tuning.priority = priority;
+        self
+    }
+
+    /// While it is on, modules with a lower priority take no input.
+    pub fn modal(self) -> Self {
+        Self { is_modal: true, ..self }
+    }
+
+    /// Names the module that is switched on when this one ends or fails.
+    pub fn fallback(mut self, other: impl Into<Name>) -> Self {
+        self.tuning.fallback = Some(other.into());
+        self
+    }
+
+    /// Ends it once it has been on for this long in real time, not counting pauses.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.tuning.timeout = Some(timeout);
+        self
+    }
+
+    /// Keeps it running while the whole game is paused, as a pause menu has to.
+    pub fn ignoring_game_pause(self) -> Self {
+        Self { ignores_game_pause: true, ..self }
+    }
+
+    /// Stops the observers that it adds while it is off. They then miss what happens meanwhile, so
+    /// this is wrong for any that keep an index true.
+    pub fn gating_observers(self) -> Self {
+        Self { gates_observers: true, ..self }
+    }
+
+    /// Leaves one of its systems, or a set of them, running whatever its state.
+    pub fn except<M>(mut self, systems: impl IntoSystemSet<M>) -> Self {
+        self.exempt.push(systems.into_system_set().intern());
+        self
     }
 }
 
@@ -79,62 +151,5 @@ impl From<&'static str> for Module {
 impl From<String> for Module {
     fn from(name: String) -> Self {
         Self::new(name)
-    }
-}
-
-/// A live view of one module that is cheap to clone and needs no `World` to read.
-#[derive(Clone, Debug)]
-pub struct ModuleHandle(Arc<(Module, AtomicU8)>);
-
-impl ModuleHandle {
-    pub(crate) fn new(module: Module) -> Self {
-        let state = AtomicU8::new(module.initial as u8);
-        Self(Arc::new((module, state)))
-    }
-
-    /// The name that it is switched by.
-    pub fn name(&self) -> &str {
-        &self.0.0.name
-    }
-
-    /// What it does, or an empty text.
-    pub fn about(&self) -> &str {
-        &self.0.0.about
-    }
-
-    /// The module that it stands in for.
-    pub fn alternative_to(&self) -> Option<&str> {
-        self.0.0.alternative_to.as_deref()
-    }
-
-    /// Its state in this frame.
-    #[inline]
-    pub fn state(&self) -> ModuleState {
-        match self.0.1.load(Ordering::Relaxed) {
-            0 => ModuleState::Off,
-            1 => ModuleState::Paused,
-            _ => ModuleState::On,
-        }
-    }
-
-    /// Whether it takes input and does its processing.
-    #[inline]
-    pub fn is_running(&self) -> bool {
-        self.state() == ModuleState::On
-    }
-
-    /// Whether it draws: it is on or paused.
-    #[inline]
-    pub fn is_showing(&self) -> bool {
-        self.state() != ModuleState::Off
-    }
-
-    pub(crate) fn set_state(&self, state: ModuleState) {
-        self.0.1.store(state as u8, Ordering::Relaxed);
-    }
-
-    /// The name that a module and all of its alternatives have in common.
-    pub fn family(&self) -> &str {
-        self.alternative_to().unwrap_or(self.name())
     }
 }

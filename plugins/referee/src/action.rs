@@ -4,7 +4,7 @@ use std::{
 };
 
 use serde::{Serialize, de::DeserializeOwned};
-use troupe_flow::short_name;
+use troupe_modules::short_name;
 
 use crate::codec::{self, CodecError};
 

@@ -4,8 +4,7 @@ use std::{any::TypeId, collections::BTreeMap};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use troupe_flow::short_name;
-use troupe_modules::Findings;
+use troupe_modules::{Findings, short_name};
 
 use crate::{
     AnyAction, Id, Progress, StoredAction,

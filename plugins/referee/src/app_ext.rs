@@ -2,8 +2,8 @@ use std::{any::TypeId, sync::Arc};
 
 use bevy::{ecs::component::Mutable, prelude::*};
 use serde::{Serialize, de::DeserializeOwned};
-use troupe_flow::{FlowAppExt, FlowGraph, Writers, short_name};
-use troupe_modules::{Findings, ModuleAppExt};
+use troupe_flow::{FlowAppExt, FlowGraph, Writers};
+use troupe_modules::{Findings, ModuleAppExt, short_name};
 
 use crate::{
     Act, ActMut, Action, AnyAction, Decision, GameState, NextSetup, RefereeCore, Refusal, Think,

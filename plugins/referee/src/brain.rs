@@ -7,10 +7,9 @@ use bevy::{
     prelude::*,
     tasks::ComputeTaskPool,
 };
-use troupe_flow::short_name;
-use troupe_modules::{Findings, ModuleHandle};
+use troupe_modules::{Faults, Findings, ModuleHandle, short_name};
 
-use crate::{AnyAction, Dice, Id, Refusal, Stream, judge::failure, moment::Moment};
+use crate::{AnyAction, Dice, Id, Refusal, Stream, moment::Moment};
 
 /// Handing work to another thread costs about as much as this many decisions.
 const SMALLEST_BATCH: usize = 64;
@@ -171,14 +170,15 @@ impl Worker {
             .0
             .iter_mut()
             .filter(|(module, _)| module.as_ref().is_none_or(ModuleHandle::is_running));
-        let thought = running.find_map(|(_, brain)| match brain.think(question, world)? {
-            Ok(thought) => Some(thought),
-            Err(RunSystemError::Skipped(_)) => Some(Thought::default()),
-            Err(RunSystemError::Failed(error)) => {
-                let cure = "Add what it needs, or take it as an `Option`.";
-                world.resource::<Findings>().error(failure(&brain.name(), &error), cure);
-                Some(Thought::default())
-            }
+        let thought = running.find_map(|(module, brain)| {
+            let error = match Faults::catch(|| brain.think(question, world)).transpose()? {
+                Ok(Ok(thought)) => return Some(thought),
+                Ok(Err(RunSystemError::Skipped(_))) => return Some(Thought::default()),
+                Ok(Err(RunSystemError::Failed(error))) => error.to_string(),
+                Err(panic) => panic,
+            };
+            world.resource::<Faults>().add(module.as_ref(), &brain.name(), &error);
+            Some(Thought::default())
         });
         thought.unwrap_or_default()
     }

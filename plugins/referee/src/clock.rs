@@ -119,7 +119,7 @@ pub enum Status {
     Running,
     /// Nothing can happen until a human seat acts.
     Waiting,
-    /// [`Pace::paused`] or [`Pace::stop_at`] forbids it.
+    /// [`Pace::paused`], [`Pace::stop_at`], a pause of the whole game or a fault forbids it.
     Stopped,
     /// The game has an [`Outcome`](crate::Outcome).
     Over,

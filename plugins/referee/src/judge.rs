@@ -18,8 +18,7 @@ use bevy::{
     prelude::*,
     utils::TypeIdMap,
 };
-use troupe_flow::short_name;
-use troupe_modules::{Findings, ModuleHandle};
+use troupe_modules::{Faults, Findings, ModuleHandle, short_name};
 
 use crate::{
     Act, ActMut, Action, AnyAction, Dice, RefereeRefusal, Refusal,
@@ -107,6 +106,7 @@ struct Bench {
 /// One reader's own instances of every check, guard and modifier.
 pub struct Judge {
     benches: TypeIdMap<Bench>,
+    pub(crate) faults: Faults,
     /// What all of them read, and `Dice` and `Findings`.
     pub(crate) access: FilteredAccessSet,
 }
@@ -118,13 +118,14 @@ impl Judge {
         access.add_resource_read(world.register_component::<Findings>());
         let mut benches = TypeIdMap::<Bench>::default();
 
+        let faults = world.resource::<Faults>().clone();
         let mut book = world.resource_mut::<Rulebook>();
         if std::mem::replace(&mut book.is_lent, true) {
             world.resource::<Findings>().error(
                 "a check, guard or modifier has a `May` parameter, so it would have to run itself",
                 "Redirect with `Act::instead`, or call a function that both checks share.",
             );
-            return Self { benches, access };
+            return Self { benches, faults, access };
         }
         for (index, rule) in book.rules.iter().enumerate() {
             benches.entry(rule.kind).or_default().rule = Some((index, rule.module.clone()));
@@ -157,7 +158,7 @@ impl Judge {
             benches.entry(spec.kind).or_default().clauses.push((spec.module, clause));
         }
         world.resource_mut::<Rulebook>().is_lent = false;
-        Self { benches, access }
+        Self { benches, faults, access }
     }
 
     /// Modifies, checks and redirects `action` in place, and returns the index of its rule.
@@ -201,16 +202,21 @@ impl Judge {
                     continue;
                 }
                 // SAFETY: `self.access` includes every clause's.
-                match unsafe { clause.run(action, context, world) } {
-                    Ok(verdict) => verdict?,
-                    Err(RunSystemError::Skipped(_)) => return Err(RefereeRefusal::NotNow.into()),
-                    Err(RunSystemError::Failed(error)) => {
-                        let problem = failure(&clause.name(), &error);
-                        return Err(broken(
-                            problem,
-                            "Add what it needs, or take it as an `Option`.",
-                        ));
+                let error = match Faults::catch(|| unsafe { clause.run(action, context, world) }) {
+                    Ok(Ok(verdict)) => verdict.map(|()| None)?,
+                    Ok(Err(RunSystemError::Skipped(_))) => {
+                        return Err(RefereeRefusal::NotNow.into());
                     }
+                    Ok(Err(RunSystemError::Failed(error))) => Some(error.to_string()),
+                    Err(panic) => Some(panic),
+                };
+                if let Some(error) = error {
+                    self.faults.add(module.as_ref(), &clause.name(), &error);
+                    return Err(RefereeRefusal::Broken(format!(
+                        "`{}` has failed",
+                        short_name(&clause.name())
+                    ))
+                    .into());
                 }
                 if !context.consequences.take().is_empty() {
                     let problem = format!("`{}` queues a consequence", short_name(&clause.name()));
@@ -233,12 +239,6 @@ impl Judge {
 /// Not the order of registration, which would follow the order of plugins.
 fn rank(spec: &ClauseSpec) -> (Stage, Option<&str>) {
     (spec.stage, spec.module.as_ref().map(ModuleHandle::name))
-}
-
-/// A system's error in one line, without the backtrace that Bevy appends.
-pub(crate) fn failure(system: &str, error: &BevyError) -> String {
-    let error = error.to_string();
-    format!("`{}` failed: {}", short_name(system), error.lines().next().unwrap_or_default())
 }
 
 /// Asks "may I?" without acting. Brains, rules' applies and any system can take it.

@@ -97,6 +97,7 @@ struct RefereeCore;
 impl Plugin for RefereeCore {
     fn build(&self, app: &mut App) {
         app.add_plugins(FlowPlugin)
+            .contain_faults(Step)
             .init_resource::<state::Registry>()
             .init_resource::<rulebook::Rulebook>()
             .init_resource::<brain::Brains>()

@@ -41,10 +41,11 @@ pub(crate) struct Plan {
     pub(crate) has_bot_turn: bool,
 }
 
-/// Why there is no step to run.
+/// Why no step was completed.
 pub(crate) enum NoPlan {
     Human,
     BotDelay,
+    Fault,
 }
 
 #[derive(SystemParam)]

@@ -6,15 +6,15 @@ use bevy::{
     ecs::{query::FilteredAccessSet, system::RunSystemError},
     prelude::*,
 };
-use troupe_flow::{Delegate, FlowGraph, short_name};
-use troupe_modules::Findings;
+use troupe_flow::{Delegate, FlowGraph};
+use troupe_modules::{Faults, Findings, ModuleHandle};
 
 use crate::{
     AnyAction, Dice, Endless, Frozen, Id, Ids, Outcome, Progress, RefereeRefusal, Refusal, Seat,
     Turn,
     act::Context,
     brain::{ATTEMPTS, Brains, Due, Question, ask_brains},
-    judge::{Judge, failure},
+    judge::Judge,
     moment::{Input, Moment},
     rulebook::{Apply, Rulebook},
 };
@@ -55,7 +55,7 @@ pub struct Refused {
 #[derive(Resource)]
 pub(crate) struct Referee {
     pub(crate) judge: Judge,
-    applies: Vec<(&'static str, Box<dyn Apply>)>,
+    applies: Vec<(&'static str, Option<ModuleHandle>, Box<dyn Apply>)>,
 }
 
 /// Initialises the rules and brains, and tells the flow checks what they touch.
@@ -88,8 +88,8 @@ pub(crate) fn take_office(world: &mut World) {
     let mut applies = Vec::new();
     let mut accesses: Vec<(_, _, FilteredAccessSet)> = Vec::new();
     for (name, module, mut apply) in rules.collect::<Vec<_>>() {
-        accesses.push((name, module, apply.initialize(world)));
-        applies.push((name, apply));
+        accesses.push((name, module.clone(), apply.initialize(world)));
+        applies.push((name, module, apply));
     }
     accesses.sort_by_key(|&(name, ..)| name);
     for (name, module, access) in accesses {
@@ -102,7 +102,11 @@ pub(crate) fn take_office(world: &mut World) {
 
 pub(crate) fn apply_actions(world: &mut World) {
     let Moment { inputs, queued, due } = std::mem::take(&mut *world.resource_mut());
-    let is_over = |world: &World| world.contains_resource::<Outcome>();
+    let mark = world.resource::<Faults>().count();
+    // After a fault the step will be thrown away, and more of it could only fail the same way.
+    let is_over = |world: &World| {
+        world.contains_resource::<Outcome>() || world.resource::<Faults>().count() > mark
+    };
     world.resource_scope(|world, mut referee: Mut<Referee>| {
         // Seats go first: theirs were checked against the state as it is now.
         for (number, input) in (1..).zip(inputs) {
@@ -225,26 +229,26 @@ impl Referee {
             Ok(id) => (id.flatten(), self.judge.judge(&mut action, context, world)),
             Err(_) => (None, Err(RefereeRefusal::NoActor.into())),
         };
-        let (rule, apply) = match verdict {
+        let (rule, module, apply) = match verdict {
             Ok(index) => &mut self.applies[index],
             Err(reason) => {
                 world.write_message(Refused { actor, seat, action, reason: reason.clone() });
                 return Err(reason);
             }
         };
-        let problem = match apply.run(&action, context, world) {
-            Ok(()) => context.redirect.take().map(|_| {
-                format!(
-                    "`{}` calls `Act::instead`, which only a check can",
-                    short_name(&apply.name())
-                )
-            }),
-            Err(RunSystemError::Skipped(error)) => Some(failure(&apply.name(), &error.into())),
-            Err(RunSystemError::Failed(error)) => Some(failure(&apply.name(), &error)),
+        let error = match Faults::catch(|| apply.run(&action, context, world)) {
+            Ok(Ok(())) => context
+                .redirect
+                .take()
+                .map(|_| "it calls `Act::instead`, which only a check can".to_owned()),
+            Ok(Err(RunSystemError::Skipped(error))) => Some(error.to_string()),
+            Ok(Err(RunSystemError::Failed(error))) => Some(error.to_string()),
+            Err(panic) => Some(panic),
         };
-        if let Some(problem) = problem {
-            let cure = format!("Have the check of the rule {rule:?} refuse or redirect this case.");
-            world.resource::<Findings>().error(problem, cure);
+        if let Some(error) = error {
+            apply.drop_commands();
+            context.consequences.take();
+            self.judge.faults.add(module.as_ref(), &apply.name(), &error);
         }
         world.resource_mut::<Progress>().actions += 1;
         world.write_message(Applied { actor, seat, rule, action, depth });

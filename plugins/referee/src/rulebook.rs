@@ -7,8 +7,7 @@ use bevy::{
     prelude::*,
 };
 use serde::{Deserialize, Serialize};
-use troupe_flow::short_name;
-use troupe_modules::{Findings, ModuleHandle};
+use troupe_modules::{Findings, ModuleHandle, drop_commands, short_name};
 
 use crate::{Act, Action, AnyAction, act::Context, judge::Clause};
 
@@ -33,6 +32,7 @@ pub(crate) struct ClauseSpec {
 pub(crate) trait Apply: Send + Sync {
     fn name(&self) -> DebugName;
     fn initialize(&mut self, world: &mut World) -> FilteredAccessSet;
+    fn drop_commands(&mut self);
     fn run(
         &mut self,
         action: &AnyAction,
@@ -50,6 +50,10 @@ impl<A: Action, S: System<In = Act<'static, A>, Out = ()>> Apply for ApplySystem
 
     fn initialize(&mut self, world: &mut World) -> FilteredAccessSet {
         self.0.initialize(world)
+    }
+
+    fn drop_commands(&mut self) {
+        drop_commands(|scratch| self.0.queue_deferred(scratch));
     }
 
     fn run(

@@ -7,7 +7,7 @@ use troupe_modules::{Findings, ModuleHandle, Modules};
 
 use crate::{
     Id, Outcome, StoredAction,
-    moment::{Input, Source},
+    moment::{Input, NoPlan, Source},
     rulebook::Rulebook,
     state::Registry,
     stepper,
@@ -33,6 +33,8 @@ pub enum GameEvent<'a> {
     Restored,
     /// A step has run to its end, with these inputs.
     Stepped(&'a [SeatInput]),
+    /// A step has failed halfway. A listener that can, restores the state from before it.
+    Abandoned,
 }
 
 #[derive(Resource, Default)]
@@ -80,6 +82,9 @@ pub enum Stalled {
     /// The seats that are due are not those that acted.
     #[error("it is somebody else's turn")]
     Turn,
+    /// A system of the step has panicked or returned an error.
+    #[error("a system has failed")]
+    Fault,
 }
 
 /// Runs one step with the given inputs, whatever the seats have queued and `Pace` says.
@@ -94,8 +99,11 @@ pub fn repeat_step(world: &mut World, inputs: &[SeatInput]) -> Result<(), Stalle
         Ok((input.actor, input.action.as_ref().map(read).transpose()?, input.is_by_bot))
     });
     let mut script = script.collect::<Result<_, _>>()?;
-    let stepped = stepper::step(world, Source::Script(&mut script));
-    if stepped.is_ok() && script.is_empty() { Ok(()) } else { Err(Stalled::Turn) }
+    match stepper::step(world, Source::Script(&mut script)) {
+        Ok(_) if script.is_empty() => Ok(()),
+        Err(NoPlan::Fault) => Err(Stalled::Fault),
+        _ => Err(Stalled::Turn),
+    }
 }
 
 /// What an app's game is made of. Each list is sorted by name.

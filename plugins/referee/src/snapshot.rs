@@ -11,6 +11,7 @@ use crate::{
     game::Blank,
     script::announce,
     state::Registry,
+    stepper::Spoiled,
     table::{self, Table},
 };
 
@@ -112,6 +113,9 @@ pub enum StateError {
     /// The snapshot comes from an app with other plugins.
     #[error("it holds the state {0:?}, which this build does not know")]
     Unknown(String),
+    /// A step has failed halfway.
+    #[error("a step has failed halfway, so the game's state cannot be kept")]
+    Spoiled,
 }
 
 /// The game's state was replaced by a snapshot. This is both written to a channel and triggered
@@ -134,6 +138,9 @@ pub trait GameWorldExt {
 
 impl GameWorldExt for World {
     fn snapshot(&self) -> Result<Snapshot, StateError> {
+        if self.contains_resource::<Spoiled>() {
+            return Err(StateError::Spoiled);
+        }
         let mut sections = BTreeMap::new();
         for (&name, state) in self.resource::<Registry>().iter() {
             sections.insert(name.into(), (state.encode)(self).map_err(format_error(name))?);
@@ -201,15 +208,21 @@ pub(crate) fn replace_state(world: &mut World, snapshot: &Snapshot) -> Result<()
     }
 
     sanction_writes(world);
+    world.remove_resource::<Spoiled>();
     despawn_strangers(world, &entities);
-    newcomers.into_iter().for_each(|insert| insert(world)(world));
+    newcomers.into_iter().for_each(|insert| insert(world, &[])(world));
     let mut ids = world.resource_mut::<Ids>();
     ids.last = ids.last.max(last_id);
-    let missing: Vec<_> = entities.iter().copied().filter(|&id| ids.entity(id).is_none()).collect();
+    let survivors: Vec<_> = entities.iter().map(|&id| ids.entity(id)).collect();
+    let missing = entities.iter().zip(&survivors).filter(|(_, survivor)| survivor.is_none());
+    let missing: Vec<_> = missing.map(|(&id, _)| id).collect();
     ids.entities.reserve(missing.len());
-    world.spawn_batch(missing);
+    let mut spawned = world.spawn_batch(missing);
+    let holders: Vec<_> =
+        survivors.into_iter().filter_map(|survivor| survivor.or_else(|| spawned.next())).collect();
+    drop(spawned);
     // An insert can bring required components, and an observer whole entities, so prune last.
-    let prunes: Vec<_> = inserts.into_iter().map(|insert| insert(world)).collect();
+    let prunes: Vec<_> = inserts.into_iter().map(|insert| insert(world, &holders)).collect();
     prunes.into_iter().for_each(|prune| prune(world));
     if world.resource::<Ids>().count() != entities.len() {
         despawn_strangers(world, &entities);

@@ -7,11 +7,11 @@ use bevy::{
     prelude::*,
 };
 use serde::{Serialize, de::DeserializeOwned};
-use troupe_flow::{FlowGraph, Writers, short_name};
-use troupe_modules::Findings;
+use troupe_flow::{FlowGraph, Writers};
+use troupe_modules::{Findings, short_name};
 
 use crate::{
-    Id, Ids,
+    Id,
     codec::CodecError,
     table::{self, Table},
 };
@@ -23,8 +23,8 @@ pub trait GameState: Component + Serialize + DeserializeOwned {}
 
 impl<T: Component + Serialize + DeserializeOwned> GameState for T {}
 
-/// Puts decoded values into the world, and returns what takes the type off all other entities.
-pub(crate) type Insert = Box<dyn FnOnce(&mut World) -> Prune>;
+/// Puts decoded values into the world, given the entity of each id, and returns what takes the type off all other entities.
+pub(crate) type Insert = Box<dyn FnOnce(&mut World, &[Entity]) -> Prune>;
 pub(crate) type Prune = Box<dyn FnOnce(&mut World)>;
 
 #[derive(Clone, Copy)]
@@ -101,7 +101,7 @@ fn decode_resource<T: GameState>(bytes: &[u8], _: &[Id]) -> Result<Insert, Codec
     if !ids.is_empty() || values.len() != usize::from(!bytes.is_empty()) {
         return Err(CodecError::new("it was a component, and is now a resource"));
     }
-    Ok(Box::new(move |world| {
+    Ok(Box::new(move |world, _| {
         match (values.pop(), resource_entity::<T>(world)) {
             (Some(value), Some(entity)) => _ = world.entity_mut(entity).insert(value),
             (Some(value), None) => _ = world.spawn(value),
@@ -128,18 +128,16 @@ fn encode_rows<T: GameState>(world: &World) -> Result<Vec<u8>, CodecError> {
 
 fn decode_rows<T: GameState>(bytes: &[u8], entities: &[Id]) -> Result<Insert, CodecError> {
     let Table { ids, values } = Table::<T>::decode(bytes)?;
-    let mut entities = entities.iter();
     if ids.len() != values.len() {
         return Err(CodecError::new("it was a resource, and is now a component"));
-    } else if !ids.iter().all(|id| entities.any(|other| other == id)) {
-        return Err(CodecError::damaged());
     }
-    Ok(Box::new(move |world| {
-        for (&id, value) in ids.iter().zip(values) {
-            if let Some(entity) = world.resource::<Ids>().entity(id) {
-                world.entity_mut(entity).insert(value);
-            }
-        }
+    let mut all = entities.iter().enumerate();
+    let places = ids.iter().map(|id| all.find(|(_, other)| *other == id).map(|(place, _)| place));
+    let places: Vec<_> = places.collect::<Option<_>>().ok_or_else(CodecError::damaged)?;
+    Ok(Box::new(move |world, entities| {
+        // It fails only for entities that an observer has despawned meanwhile.
+        let _ = world.try_insert_batch(places.into_iter().map(|place| entities[place]).zip(values));
+        world.flush();
         Box::new(move |world| {
             let mut query = world.query_filtered::<(Entity, &Id), (With<T>, Allow<Disabled>)>();
             if query.query(world).count() == ids.len() {

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use bevy::{ecs::system::SystemState, platform::time::Instant, prelude::*};
-use troupe_flow::{publish_channels, run_step};
-use troupe_modules::KeepAwake;
+use troupe_flow::{clear_channels, publish_channels, run_step};
+use troupe_modules::{Faults, KeepAwake, Modules};
 
 use crate::{
     Clock, GameEvent, NextGame, Outcome, Pace, Progress, Seat, Seats, Status, game,
@@ -42,12 +42,17 @@ pub(crate) fn run_steps(
     let frame_began = Instant::now();
     let mut step_began = frame_began;
 
+    let is_halted = pace.paused
+        || world.contains_resource::<Spoiled>()
+        || world.resource::<Modules>().is_game_paused()
+        || world.resource::<Faults>().have_stopped_game();
+
     let mut steps_run = 0;
     let status = loop {
         let steps = world.resource::<Progress>().steps;
         if world.contains_resource::<Outcome>() {
             break Status::Over;
-        } else if pace.paused || pace.stop_at.is_some_and(|last| steps >= last) {
+        } else if is_halted || pace.stop_at.is_some_and(|last| steps >= last) {
             break Status::Stopped;
         }
         let is_over_budget =
@@ -62,6 +67,7 @@ pub(crate) fn run_steps(
                 *last_bot_turn = has_bot_turn.then_some(real_now).or(*last_bot_turn)
             }
             Err(NoPlan::Human) => break Status::Waiting,
+            Err(NoPlan::Fault) => break Status::Stopped,
             Err(NoPlan::BotDelay) => break Status::Running,
         }
         steps_run += 1;
@@ -97,15 +103,40 @@ pub(crate) fn step(world: &mut World, source: Source) -> Result<bool, NoPlan> {
     let ahead = actors.get_mut(world).map(|actors| actors.look_ahead(clock)).unwrap_or_default();
     let stepped = moment::plan(world, ahead, source).map(|plan| {
         let (has_bot_turn, inputs) = (plan.has_bot_turn, script::note_inputs(world, &plan.inputs));
+        let mark = world.resource::<Faults>().count();
         run_step(world, |world| {
             let due = actors.get_mut(world).map(|mut actors| actors.advance(&plan, clock));
             moment::begin(world, plan, due.unwrap_or_default());
         });
-        (has_bot_turn, inputs)
+        (has_bot_turn, inputs, mark)
     });
     *world.resource_mut::<Time>() = outside_time;
     world.resource_mut::<Stepper>().0 = Some(actors);
-    let (has_bot_turn, inputs) = stepped?;
+    let (has_bot_turn, inputs, mark) = stepped?;
+    if world.resource::<Faults>().count() > mark {
+        abandon_step(world, mark);
+        return Err(NoPlan::Fault);
+    }
     script::announce(world, GameEvent::Stepped(&inputs));
     Ok(has_bot_turn)
+}
+
+/// A step has failed halfway, and nothing has put the game back. Its state cannot be played on or
+/// copied, until a restore or a restart replaces it.
+#[derive(Resource)]
+pub(crate) struct Spoiled;
+
+fn abandon_step(world: &mut World, mark: usize) {
+    let step = world.resource::<Progress>().steps;
+    world.insert_resource(Spoiled);
+    clear_channels(world);
+    script::announce(world, GameEvent::Abandoned);
+    let reason = if world.contains_resource::<Spoiled>() {
+        format!(
+            "Step {step} is half done and cannot be taken back, so the game has to be loaded or restarted."
+        )
+    } else {
+        format!("The game has gone back to the end of step {}, and stopped.", step - 1)
+    };
+    world.resource::<Faults>().stop_game(mark, reason);
 }

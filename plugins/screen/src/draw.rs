@@ -7,7 +7,8 @@ use bevy::{
     window::{PrimaryWindow, RequestRedraw, WindowEvent},
 };
 use bevy_egui::{
-    EguiContext, EguiContexts, EguiPlugin, EguiPostUpdateSet, PrimaryEguiContext, egui,
+    EguiContext, EguiContexts, EguiPlugin, EguiPostUpdateSet, EguiPrimaryContextPass,
+    PrimaryEguiContext, egui,
 };
 use troupe_modules::{Findings, KeepAwake};
 
@@ -32,6 +33,7 @@ impl Plugin for DrawPlugin {
             .add_systems(PostStartup, spawn_camera.run_if(not(any_with_component::<Camera>)))
             .add_systems(PreUpdate, measure_window.before(ScreenSystems))
             .add_systems(PostUpdate, capture_for_egui.after(EguiPostUpdateSet::EndPass))
+            .add_systems(EguiPrimaryContextPass, crate::fault_box::show_fault)
             .add_systems(Last, request_redraws);
     }
 

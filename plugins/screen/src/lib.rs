@@ -6,6 +6,8 @@
 
 #[cfg(feature = "draw")]
 mod draw;
+#[cfg(feature = "draw")]
+mod fault_box;
 mod input;
 mod layout;
 

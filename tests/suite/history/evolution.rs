@@ -118,7 +118,7 @@ fn a_change_that_would_lose_data_is_refused_until_it_has_a_migration() {
     let disk = saved(&BEFORE);
     assert_eq!(
         loaded::<After>(&disk, |_| {}).unwrap_err(),
-        "old: the state \"thing\" does not fit its type: in `level`, the type has no such field. The game needs a migration for it."
+        "old: the state \"thing\" does not fit its type: in `level`, the type has no such field. The game needs a default for a new field, or else a migration."
     );
     let migrated = loaded(&disk, |app| {
         app.migrate_state(2, "thing", |old: After| After { rank: old.rank + 1 });
@@ -198,4 +198,29 @@ fn state_that_cannot_be_written_is_found_at_the_start() {
         text.contains("\"sparse\"") && text.contains("`note` has serde's `skip_serializing_if`"),
         "{text}"
     );
+}
+
+#[test]
+fn a_recording_still_plays_after_a_type_has_gained_a_field() {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    struct After {
+        level: u8,
+        side: OldSide,
+        name: Option<String>,
+    }
+    let disk = saved(&BEFORE);
+    let mut game = pond_with(1, &disk, |app| _ = app.register_state::<Held<Before>>("thing"));
+    world(&mut game).load("old").unwrap();
+    world(&mut game).record("pond").unwrap();
+    pond::play_until(&mut game, 60);
+    world(&mut game).stop_recording().unwrap();
+    let mut later = pond_with(2, &disk, |app| _ = app.register_state::<Held<After>>("thing"));
+    assert_eq!((replay_all(&mut later, "pond"), later.progress().steps), (None, 60));
+}
+
+#[test]
+fn a_migration_of_a_name_that_is_not_registered_is_found_at_the_start() {
+    let text =
+        findings_of((pond::plugin, |app: &mut App| _ = app.migrate_state(1, "fsh", |old: u8| old)));
+    assert!(text.contains(r#"a migration names the state "fsh""#), "{text}");
 }

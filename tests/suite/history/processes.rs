@@ -47,7 +47,7 @@ fn a_failed_load_replaces_no_file_and_another_games_file_is_named() {
     let folder = tempfile::tempdir().unwrap();
     run(folder.path(), "ship", "--steps 3 --save a");
     let before = std::fs::read(folder.path().join("a")).unwrap();
-    let output = example("survivor", "--headless --load a --save a --record a")
+    let output = example("survivor", "--headless --load a --save a")
         .current_dir(folder.path())
         .output()
         .unwrap();

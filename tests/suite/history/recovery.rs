@@ -64,16 +64,72 @@ fn a_game_that_is_turned_down_or_cannot_be_read_is_set_aside() {
         answer(&mut autosaving(2, &disk), HistoryRequest::Discard).resource::<Dice>().seed(),
         2
     );
-    assert_eq!(disk.get("data/autosave.old.troupe"), earlier);
+    assert_eq!(disk.get("data/autosave.old-1.troupe"), earlier);
     assert!(
         !autosaving(3, &disk).app.world().contains_resource::<ContinueOffer>(),
         "no step was played"
     );
-    assert_eq!(disk.get("data/autosave.old.troupe"), earlier);
+    assert_eq!(disk.get("data/autosave.old-1.troupe"), earlier);
 
-    disk.put(AUTOSAVE, b"junk");
-    autosaving(4, &disk);
-    assert_eq!(disk.get("data/autosave.old.troupe"), b"junk");
+    for seed in 4..20 {
+        if seed < 6 {
+            disk.put(AUTOSAVE, &[seed as u8]);
+        }
+        pond::play_until(answer(&mut autosaving(seed, &disk), HistoryRequest::Discard), 1);
+    }
+    assert_eq!(
+        [1, 2].map(|number| disk.get(&format!("data/autosave.kept-{number}.troupe"))),
+        [[4], [5]]
+    );
+    assert_eq!(disk.names().matches(".old-").count(), 9);
+}
+
+#[test]
+fn a_game_that_fails_to_continue_is_kept_and_the_one_behind_the_offer_is_never_saved() {
+    let disk = Disk::default();
+    pond::play_until(&mut autosaving(1, &disk), 40);
+    let earlier = disk.get(AUTOSAVE);
+    let mut next = pond_with(2, &disk, |app| {
+        _ = app.insert_resource(Autosave::in_folder("data")).migrate_state(
+            1,
+            "basket",
+            |_: pond::Basket| "no basket",
+        )
+    });
+    assert!(matches!(world(&mut next).save("mine"), Err(HistoryError::NotPlaying)));
+    let notices =
+        answer(next.watch::<HistoryNotice>(), HistoryRequest::Continue).take::<HistoryNotice>();
+    assert_eq!(disk.get("data/autosave.kept-1.troupe"), earlier, "{notices:?}");
+}
+
+#[test]
+fn zeros_after_a_power_cut_count_as_the_end() {
+    let disk = Disk::default();
+    pond::play_until(&mut autosaving(1, &disk), 20);
+    let whole = disk.get(AUTOSAVE);
+    for (lost, step) in [(0, 20), (6, 19)] {
+        disk.put(AUTOSAVE, &[&whole[..whole.len() - lost], &[0; 512]].concat());
+        assert_eq!(world(&mut pond(2, &disk)).load(AUTOSAVE).unwrap().step, step);
+    }
+}
+
+#[test]
+fn playing_on_from_a_replay_is_autosaved() {
+    let disk = Disk::default();
+    let mut first = pond(1, &disk);
+    world(&mut first).record("pond").unwrap();
+    pond::play_until(&mut first, 9);
+    let mut game = pond_with(2, &disk, |app| {
+        let replay = |world: &mut World| world.replay("pond").unwrap();
+        app.insert_resource(Autosave::in_folder("data")).add_systems(
+            bevy_troupe::modules::Preflight,
+            replay.in_set(bevy_troupe::history::HistorySystems::Open),
+        );
+    });
+    game.run_steps(5);
+    assert_eq!(disk.names(), "pond");
+    pond::play_until(answer(&mut game, HistoryRequest::PlayFromHere), 30);
+    assert_eq!(autosaving(3, &disk).resource::<ContinueOffer>().step, 30);
 }
 
 #[test]

@@ -2,11 +2,11 @@ use super::*;
 use crate::example::game::{
     cellars::{Climb, NoStairs},
     creatures::Health,
+    dialogs::Dialog,
     doors::{Close, DoorRefusal},
     loot::Item,
     melee::{Remains, Wound},
     score::Score,
-    screens::Dialog,
     terrain,
     walking::{Wait, Walk},
 };
@@ -161,4 +161,22 @@ fn the_farm_map_plays_and_the_game_has_no_findings() {
     game.switch("autopilot", ModuleState::On).run_steps(300);
     assert!(game.progress().inputs > 20);
     assert_eq!(game.findings(), []);
+}
+
+#[test]
+fn title_game_and_death_follow_one_another_as_a_chain() {
+    let mut game = on_map("Z@Z");
+    let screen = |game: &mut TestGame| {
+        let modules = game.frame().frame().resource::<Modules>();
+        ["title", "game", "death"]
+            .into_iter()
+            .filter(|&name| modules.get(name).unwrap().is_showing())
+            .collect::<String>()
+    };
+    assert_eq!(screen(game.start_chain("title").type_text("..")), "title");
+    assert_eq!(game.progress().steps, 0, "the title keeps the keys from the hero");
+    assert_eq!(screen(game.tap(KeyCode::Enter)), "game");
+    while game.act(Wait).is_ok() {}
+    assert_eq!(screen(&mut game), "death");
+    assert_eq!(screen(game.type_text("r").settle()), "game");
 }

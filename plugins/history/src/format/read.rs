@@ -31,6 +31,7 @@ pub(crate) fn read(world: &World, path: &Path) -> Result<Contents, FileError> {
         file: world.resource::<Store>().open(path).map_err(FileError::Read)?,
         start: 0,
         at: 0,
+        was_zeros: false,
     };
     reader.preamble()?;
     let header: Header = reader.expect(HEADER).and_then(|payload| reader.value(&payload))?;
@@ -44,6 +45,11 @@ pub(crate) fn read(world: &World, path: &Path) -> Result<Contents, FileError> {
             Ok(END) => break true,
             Ok(_) => {}
             Err(FileError::CutOff(_)) if header.is_recording && !builder.tapes.is_empty() => {
+                break false;
+            }
+            Err(FileError::Damaged(_))
+                if header.is_recording && !builder.tapes.is_empty() && reader.ends_in_zeros() =>
+            {
                 break false;
             }
             Err(error) => return Err(error),
@@ -110,6 +116,8 @@ struct Reader {
     /// Where the chunk that is being read began.
     start: u64,
     at: u64,
+    /// Whether the last bytes that were read were zeros.
+    was_zeros: bool,
 }
 
 impl Reader {
@@ -123,8 +131,8 @@ impl Reader {
         self.start = self.at;
         match u32::from_le_bytes(self.array()?) {
             0 => Err(self.damaged()),
-            ..=FORMAT_VERSION => Ok(()),
-            version => Err(FileError::NewerFormat(version)),
+            version if version > FORMAT_VERSION => Err(FileError::NewerFormat(version)),
+            _ => Ok(()),
         }
     }
 
@@ -163,7 +171,16 @@ impl Reader {
         let mut bytes = Vec::with_capacity(count.min(1 << 24) as usize);
         self.at +=
             self.file.by_ref().take(count).read_to_end(&mut bytes).map_err(FileError::Read)? as u64;
+        self.was_zeros = bytes.ends_with(&[0; 2]);
         Ok(bytes)
+    }
+
+    /// A power cut can leave a file longer than what had reached the disk.
+    fn ends_in_zeros(&mut self) -> bool {
+        const LONGEST_GAP: u64 = 1 << 24;
+        let is_gap =
+            |rest: Vec<u8>| (rest.len() as u64) < LONGEST_GAP && rest.iter().all(|&byte| byte == 0);
+        self.was_zeros && self.take(LONGEST_GAP).is_ok_and(is_gap)
     }
 
     fn damaged(&self) -> FileError {

@@ -18,11 +18,18 @@ fn irregular() -> CodecError {
     )
 }
 
+/// Kept out of line so that the path of every later value is small enough to inline.
+#[cold]
+#[inline(never)]
+fn first_seen(shape: &mut Shape<'static>, fresh: impl FnOnce() -> Shape<'static>) {
+    *shape = fresh();
+}
+
 /// The inside of the shape, which is `$fresh` if this is the first value at its place.
 macro_rules! shaped {
     ($encoder:ident, $variant:ident, $fresh:expr) => {{
         if let Shape::Unseen = $encoder.shape {
-            *$encoder.shape = Shape::$variant($fresh);
+            first_seen($encoder.shape, || Shape::$variant($fresh));
         }
         match $encoder.shape {
             Shape::$variant(inside) => inside,
@@ -43,7 +50,7 @@ impl<'a> Encoder<'a> {
     }
 
     /// Writes which variant it is, and returns the encoder for its contents.
-    #[inline]
+    #[inline(always)]
     fn variant(self, name: &'static str) -> Result<Self> {
         let variants = shaped!(self, Enum, Vec::new());
         let index =
@@ -55,7 +62,7 @@ impl<'a> Encoder<'a> {
         Ok(Self { out: self.out, shape: &mut variants[index].1 })
     }
 
-    #[inline]
+    #[inline(always)]
     fn fields(self, count: usize, are_named: bool) -> Result<Fields<'a>> {
         if count == 0 {
             let out = self.leaf(Leaf::Unit)?;
@@ -274,12 +281,19 @@ pub(super) struct Fields<'a> {
     parts: std::slice::IterMut<'a, (&'static str, Shape<'static>)>,
 }
 
+#[cold]
+#[inline(never)]
+fn learn_name(known: &mut &'static str, name: &'static str) -> Result<()> {
+    *known = (known.is_empty() || *known == name).then_some(name).ok_or_else(irregular)?;
+    Ok(())
+}
+
 impl Fields<'_> {
-    #[inline]
+    #[inline(always)]
     fn field<T: Serialize + ?Sized>(&mut self, name: &'static str, value: &T) -> Result<()> {
         let (known, shape) = self.parts.next().ok_or_else(irregular)?;
         if !name.is_empty() && !std::ptr::eq(*known, name) {
-            *known = (known.is_empty() || *known == name).then_some(name).ok_or_else(irregular)?;
+            learn_name(known, name)?;
         }
         value.serialize(Encoder { out: self.out, shape })
     }
@@ -291,7 +305,7 @@ macro_rules! fields {
             type Ok = ();
             type Error = CodecError;
 
-            #[inline]
+            #[inline(always)]
             fn $method<T: Serialize + ?Sized>(&mut self, $($key: &'static str,)? value: &T) -> Result<()> {
                 self.field($name, value)
             }
