@@ -8,7 +8,9 @@ use std::time::Duration;
 use bevy::{ecs::query::QueryFilter, prelude::*, time::TimeUpdateStrategy};
 
 use crate::{
-    modules::{Chains, Finding, Findings, ModuleContents, ModuleState, Modules, Severity},
+    modules::{
+        Chains, Finding, Findings, ModuleContents, ModuleState, Modules, Severity, SurviveFaults,
+    },
     referee::{Checksum, Snapshot, prelude::*},
 };
 
@@ -42,6 +44,8 @@ impl TestGame {
     pub fn try_new<M>(seed: u64, plugins: impl ModuleContents<M>) -> Result<Self, Vec<Finding>> {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, RefereePlugin))
+            // The harness fails the test itself, unless the test has asked for the errors.
+            .insert_resource(SurviveFaults)
             .insert_resource(NextGame::seeded(seed))
             .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
         app.world().resource::<Findings>().silence();

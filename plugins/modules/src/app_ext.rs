@@ -1,14 +1,15 @@
 use std::any::TypeId;
 
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
+use bevy_state::state::States;
 
 use crate::{
     Chains, Findings, Gating, Module, ModuleContents, ModuleHandle, ModuleState, Modules,
-    ModulesPlugin, Preflight, PreflightSystems, Switch,
+    ModulesPlugin,
     capture::{Boundary, Capture},
     gate::Gatings,
     registry::{Entry, Request},
-    switch::apply_switches,
+    tie::Ties,
 };
 
 /// Adds modules to an [`App`].
@@ -27,13 +28,9 @@ pub trait ModuleAppExt {
     /// Says when modules' systems run in a schedule of your own.
     fn set_gating(&mut self, schedule: impl ScheduleLabel, gating: Gating) -> &mut Self;
 
-    /// Switches a module on when a run condition becomes true, and off when it becomes false.
-    /// With `in_state(..)` this ties it to a Bevy state, which it follows in the next frame.
-    fn tie_module<M>(
-        &mut self,
-        name: &'static str,
-        condition: impl SystemCondition<M>,
-    ) -> &mut Self;
+    /// Switches a module on when the app enters a Bevy state, ahead of `OnEnter`, and off when it
+    /// leaves that state, after `OnExit`. In between you can still switch it yourself.
+    fn tie_module<S: States>(&mut self, name: &'static str, state: S) -> &mut Self;
 
     /// Gives the app its chains, in place of any that it had.
     fn set_chains(&mut self, chains: Chains) -> &mut Self;
@@ -90,31 +87,9 @@ impl ModuleAppExt for App {
         self
     }
 
-    fn tie_module<M>(
-        &mut self,
-        name: &'static str,
-        condition: impl SystemCondition<M>,
-    ) -> &mut Self {
-        let follow = move |In(is_on): In<bool>,
-                           mut was_on: Local<Option<bool>>,
-                           mut modules: ResMut<Modules>| {
-            if was_on.replace(is_on) != Some(is_on) {
-                // The check below has made sure of the name.
-                let _ =
-                    modules.switch(name, if is_on { ModuleState::On } else { ModuleState::Off });
-            }
-        };
-        let check = move |modules: Res<Modules>, findings: Res<Findings>| {
-            if let Err(unknown) = modules.index(name) {
-                findings.error(
-                    format!("a condition is tied to `{name}`, which is not in the app"),
-                    unknown.hint(),
-                );
-            }
-        };
-        with_modules(self)
-            .add_systems(Switch, condition.pipe(follow).before(apply_switches))
-            .add_systems(Preflight, check.in_set(PreflightSystems::Check))
+    fn tie_module<S: States>(&mut self, name: &'static str, state: S) -> &mut Self {
+        with_modules(self).world_mut().resource_mut::<Ties>().add(name, state);
+        self
     }
 
     fn set_chains(&mut self, chains: Chains) -> &mut Self {

@@ -102,7 +102,7 @@ fn claim_new_systems(world: &mut World, capture: &mut Capture) {
             }
             gate(graph, node, label, owner, Some(&faults));
             if let NodeId::System(key) = node {
-                guard(graph, key, Some(owner), &faults);
+                guard(graph, key, label, Some(owner), &faults);
                 owner.count(|footprint| footprint.systems += 1);
                 claimed.push(((label, key), owner.clone()));
             }

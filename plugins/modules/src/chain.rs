@@ -48,7 +48,9 @@ fn settable_state<'de, D: Deserializer<'de>>(input: D) -> Result<ModuleState, D:
 
 fn seconds<'de, D: Deserializer<'de>>(input: D) -> Result<Option<Duration>, D::Error> {
     let timeout = Duration::try_from_secs_f64(f64::deserialize(input)?);
-    timeout.map(Some).map_err(|_| D::Error::custom("A timeout is a number of seconds, from 0 up"))
+    timeout
+        .map(Some)
+        .map_err(|_| D::Error::custom("A timeout is a number of seconds, from 0 to 1e19"))
 }
 
 impl Link {

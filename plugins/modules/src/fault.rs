@@ -41,6 +41,18 @@ impl fmt::Display for Fault {
 #[derive(Resource, Clone, Default)]
 pub struct Faults(Arc<(AtomicUsize, Mutex<Vec<Entry>>)>);
 
+/// Insert this to have an app without a window go on after a fault, as one with a window does.
+/// By default nobody would see the fault there, so the app exits with an error.
+#[derive(Resource, Default)]
+pub struct SurviveFaults;
+
+#[derive(Resource, Default)]
+pub(crate) struct Headless;
+
+pub(crate) fn ends_the_app(world: &World) -> bool {
+    world.contains_resource::<Headless>() && !world.contains_resource::<SurviveFaults>()
+}
+
 struct Entry {
     fault: Fault,
     /// The count before it.
@@ -165,7 +177,7 @@ pub(crate) fn report_faults(
         faults.list().iter_mut().filter(|entry| !entry.is_reported)
     {
         *is_reported = true;
-        let note = fault.stopped_game.as_deref().unwrap_or("The rest of the game goes on.");
+        let note = fault.stopped_game.as_deref().unwrap_or("Until then its module is off.");
         findings.error(fault.to_string(), format!("Fix that system. {note}"));
         awake.write(KeepAwake);
     }

@@ -9,7 +9,7 @@ use bevy::{
     ecs::{
         change_detection::{CheckChangeTicks, Tick},
         query::FilteredAccessSet,
-        schedule::{ScheduleGraph, SystemKey, SystemWithAccess},
+        schedule::{InternedScheduleLabel, ScheduleGraph, SystemKey, SystemWithAccess},
         system::{RunSystemError, SystemStateFlags},
         world::{DeferredWorld, unsafe_world_cell::UnsafeWorldCell},
     },
@@ -20,13 +20,14 @@ use bevy::{
 use crate::{
     Faults, ModuleHandle, drop_commands,
     handle::{Stopwatch, allowed},
-    short_name,
+    short_name, startup,
 };
 
 /// Puts a [`Guard`] in the place of a system.
 pub(crate) fn guard(
     graph: &mut ScheduleGraph,
     key: SystemKey,
+    schedule: InternedScheduleLabel,
     module: Option<&ModuleHandle>,
     faults: &Faults,
 ) {
@@ -44,6 +45,8 @@ pub(crate) fn guard(
     *slot = SystemWithAccess::new(Box::new(Guard {
         owner,
         has_deferred: true,
+        is_startup: startup::schedules().contains(&schedule),
+        is_done: false,
         faults: faults.clone(),
         inner,
     }));
@@ -53,6 +56,9 @@ pub(crate) fn guard(
 struct Guard {
     owner: Option<(ModuleHandle, Arc<Stopwatch>)>,
     has_deferred: bool,
+    is_startup: bool,
+    /// A start-up system that has succeeded is left out when the others are tried again.
+    is_done: bool,
     faults: Faults,
     inner: SystemWithAccess,
 }
@@ -60,6 +66,11 @@ struct Guard {
 impl Guard {
     #[cold]
     fn fail(&mut self, error: &dyn std::fmt::Display) {
+        if let Some((module, _)) = self.owner.as_ref().filter(|_| self.is_startup) {
+            self.is_done = false;
+            module.allow(allowed::STARTUP, false);
+            module.allow(allowed::STARTUP_AGAIN, true);
+        }
         drop_commands(|scratch| self.inner.queue_deferred(scratch));
         self.faults.add(self.owner.as_ref().map(|(module, _)| module), &self.inner.name(), error);
     }
@@ -70,6 +81,9 @@ impl System for Guard {
     type Out = ();
 
     unsafe fn run_unsafe(&mut self, (): (), world: UnsafeWorldCell) -> Result<(), RunSystemError> {
+        if std::mem::replace(&mut self.is_done, self.is_startup) {
+            return Ok(());
+        }
         let began = self
             .owner
             .as_ref()

@@ -16,6 +16,8 @@ pub(crate) mod allowed {
     pub(crate) const STARTUP: u8 = 8;
     pub(crate) const ALWAYS: u8 = 16;
     pub(crate) const TIMING: u8 = 32;
+    /// One of its start-up systems has failed, and the rest wait for another try.
+    pub(crate) const STARTUP_AGAIN: u8 = 64;
 }
 
 /// A live view of one module that is cheap to clone and needs no `World` to read.
@@ -141,8 +143,10 @@ impl ModuleHandle {
     }
 
     pub(crate) fn allow(&self, bits: u8, is_allowed: bool) {
-        let old = self.0.allowed.load(Relaxed);
-        self.0.allowed.store(if is_allowed { old | bits } else { old & !bits }, Relaxed);
+        match is_allowed {
+            true => self.0.allowed.fetch_or(bits, Relaxed),
+            false => self.0.allowed.fetch_and(!bits, Relaxed),
+        };
     }
 
     pub(crate) fn set_state(&self, state: ModuleState) {

@@ -23,14 +23,19 @@ mod priority;
 mod registry;
 mod startup;
 mod switch;
+mod tie;
 
-use bevy::{app::MainScheduleOrder, ecs::schedule::SingleThreadedExecutor, prelude::*};
+use bevy::{
+    app::{MainScheduleOrder, ScheduleRunnerPlugin},
+    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
+    prelude::*,
+};
 
 pub use app_ext::ModuleAppExt;
 pub use chain::{Chain, ChainError, Chains, Link, UnknownChain};
 pub use conditions::{module_has_input, module_is};
 pub use contents::ModuleContents;
-pub use fault::{Fault, Faults, drop_commands};
+pub use fault::{Fault, Faults, SurviveFaults, drop_commands};
 pub use findings::{Finding, Findings, Preflight, PreflightSystems, Severity, short_name};
 pub use gate::Gating;
 pub use handle::{Footprint, ModuleHandle};
@@ -58,11 +63,12 @@ impl Plugin for ModulesPlugin {
         app.init_resource::<Modules>()
             .init_resource::<Chains>()
             .init_resource::<Faults>()
+            .init_resource::<tie::Ties>()
             .init_resource::<capture::Capture>()
             .add_message::<ModuleSwitched>()
             .add_message::<KeepAwake>()
             .add_plugins(findings::plugin)
-            .add_systems(startup::BeforeStartup, startup::prepare)
+            .add_systems(startup::BeforeStartup, (tie::install, startup::prepare).chain())
             .add_systems(Switch, switch::apply_switches)
             .add_systems(
                 Last,
@@ -72,7 +78,7 @@ impl Plugin for ModulesPlugin {
                 Preflight,
                 (
                     startup::finish.in_set(PreflightSystems::Prepare),
-                    (needs::check_modules, chain::check_chains)
+                    (needs::check_modules, chain::check_chains, switch::check_hooks)
                         .chain()
                         .in_set(PreflightSystems::Check),
                     priority::install.in_set(PreflightSystems::Begin),
@@ -83,8 +89,17 @@ impl Plugin for ModulesPlugin {
             });
         let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
         order.insert_before(First, Switch);
-        order.insert_startup_before(PreStartup, startup::BeforeStartup);
+        // Ahead of the first state transition too, which runs the initial state's `OnEnter`.
+        order.startup_labels.insert(0, startup::BeforeStartup.intern());
         order.insert_startup_after(PostStartup, Preflight);
+        // A test that runs its frames by hand may never finish the plugins.
+        self.finish(app);
+    }
+
+    fn finish(&self, app: &mut App) {
+        if app.is_plugin_added::<ScheduleRunnerPlugin>() {
+            app.init_resource::<fault::Headless>();
+        }
     }
 
     fn is_unique(&self) -> bool {

@@ -10,6 +10,7 @@ use crate::{
     capture::{Capture, gate},
     guard::guard,
     handle::allowed,
+    tie::Ties,
 };
 
 /// Runs ahead of `PreStartup`.
@@ -26,21 +27,16 @@ pub(crate) fn schedules() -> [InternedScheduleLabel; 3] {
 
 /// Settles who starts on, with no hook run yet, and lets only their start-up systems through.
 pub(crate) fn prepare(world: &mut World) {
+    let tied: Vec<_> = world.resource::<Ties>().modules().collect();
     let modules = world.resource_mut::<Modules>().into_inner();
     for index in 0..modules.entries.len() {
-        let initial = modules.entries[index].handle.module().initial;
-        if initial.is_showing() {
+        let Module { ref name, initial, .. } = *modules.entries[index].handle.module();
+        if initial.is_showing() && !tied.contains(&&**name) {
             modules.want(index, initial);
         }
     }
     std::mem::take(&mut modules.requests).into_iter().for_each(|request| modules.grant(request));
-    for (index, state) in modules.resolved() {
-        let entry = &mut modules.entries[index];
-        entry.has_started = state.is_showing();
-        entry.handle.set_state(state);
-        entry.handle.allow(allowed::STARTUP, entry.has_started);
-    }
-    modules.open_gates();
+    settle(modules);
 
     let outsiders = ModuleHandle::new(Module::new("the app"));
     outsiders.allow(allowed::STARTUP, true);
@@ -53,7 +49,7 @@ pub(crate) fn prepare(world: &mut World) {
             let keys = graph.systems.iter().map(|(key, ..)| key);
             for key in keys.filter(|&key| !owners.contains_key(&(label, key))).collect::<Vec<_>>() {
                 if contained.contains(&label) {
-                    guard(graph, key, None, &faults);
+                    guard(graph, key, label, None, &faults);
                 } else {
                     gate(graph, NodeId::System(key), label, &outsiders, None);
                 }
@@ -61,6 +57,16 @@ pub(crate) fn prepare(world: &mut World) {
         });
     }
     world.insert_resource(Outsiders(outsiders));
+}
+
+pub(crate) fn settle(modules: &mut Modules) {
+    for (index, state) in modules.resolved() {
+        let entry = &mut modules.entries[index];
+        entry.has_started = state.is_showing();
+        entry.handle.set_state(state);
+        entry.handle.allow(allowed::STARTUP, entry.has_started);
+    }
+    modules.open_gates();
 }
 
 pub(crate) fn finish(world: &mut World) {
@@ -71,6 +77,7 @@ pub(crate) fn finish(world: &mut World) {
 }
 
 pub(crate) fn run_for(world: &mut World, module: &ModuleHandle) {
+    module.allow(allowed::STARTUP_AGAIN, false);
     module.allow(allowed::STARTUP, true);
     schedules().into_iter().for_each(|label| _ = world.try_run_schedule(label));
     module.allow(allowed::STARTUP, false);

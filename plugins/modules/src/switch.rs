@@ -1,13 +1,13 @@
 //! Applies the changes at the start of a frame, and tells everybody.
 
-use std::borrow::Cow;
+use std::{any::Any, borrow::Cow, collections::BTreeSet};
 
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 
 use crate::{
-    Faults,
+    Faults, Findings,
     ModuleState::{self, Failed, Off, On, Paused},
-    Modules,
+    Modules, fault,
     handle::allowed,
     priority,
     registry::Request,
@@ -85,6 +85,9 @@ pub struct KeepAwake;
 pub(crate) fn apply_switches(world: &mut World) {
     let delta = world.get_resource::<Time<Real>>().map(Time::delta).unwrap_or_default();
     let faults = world.resource::<Faults>().clone();
+    if faults.count() > 0 && fault::ends_the_app(world) {
+        world.write_message(AppExit::error());
+    }
     let modules = world.resource_mut::<Modules>().into_inner();
     modules.keep_time();
 
@@ -127,7 +130,7 @@ pub fn switch_now<'a>(world: &mut World, states: impl IntoIterator<Item = (&'a s
     }
 }
 
-fn announce(world: &mut World) {
+pub(crate) fn announce(world: &mut World) {
     for (index, to) in world.resource::<Modules>().resolved() {
         let entry = &mut world.resource_mut::<Modules>().into_inner().entries[index];
         let (module, from) = (entry.handle.clone(), std::mem::replace(&mut entry.announced, to));
@@ -137,7 +140,9 @@ fn announce(world: &mut World) {
         } else if !from.is_showing() {
             entry.time_on = default();
         }
-        if to.is_showing() && !std::mem::replace(&mut entry.has_started, true) {
+        let is_unstarted = !entry.has_started || module.may(allowed::STARTUP_AGAIN);
+        if to.is_showing() && !from.is_showing() && is_unstarted {
+            entry.has_started = true;
             startup::run_for(world, &module);
         }
         if from == Failed {
@@ -200,6 +205,22 @@ fn despawn_owned(world: &mut World, module: &str) {
     for entity in owned.map(|(entity, _)| entity).collect::<Vec<_>>() {
         // A parent may have taken it along already.
         let _ = world.try_despawn(entity);
+    }
+}
+
+/// Only a warning, since a hook may be meant for a module that this app leaves out.
+pub(crate) fn check_hooks(
+    schedules: Res<Schedules>,
+    modules: Res<Modules>,
+    findings: Res<Findings>,
+) {
+    let hooks = schedules.iter().filter_map(|(label, _)| (label as &dyn Any).downcast_ref());
+    let names: BTreeSet<_> = hooks.map(|OnModule(name, _)| name).collect();
+    for name in names {
+        if let Err(unknown) = modules.index(name) {
+            let problem = format!("there is a hook for `{name}`, which is not in the app");
+            findings.warning(problem, unknown.hint());
+        }
     }
 }
 

@@ -209,3 +209,37 @@ fn a_test_fails_loudly() {
             .add_module("panel", |app: &mut App| _ = app.add_systems(Update, panics))
     });
 }
+
+#[test]
+fn a_failed_start_up_goes_on_where_it_stopped_when_the_module_is_tried_again() {
+    let mut game = game(|app| {
+        let systems = |app: &mut App| {
+            app.add_systems(Startup, (note("first"), errs, note("third")).chain())
+                .add_systems(PostStartup, note("last"));
+        };
+        app.insert_resource(Armed(true)).add_module(Module::new("a").starting(Off), systems);
+    });
+    game.resource_mut::<Modules>().switch("a", On).unwrap();
+    assert_eq!(game.try_frame().len(), 1);
+    assert_eq!(traced(game.frame()), "first");
+    assert_eq!(state(&game, "a"), ModuleState::Failed);
+
+    game.resource_mut::<Armed>().0 = false;
+    assert_eq!(traced(game.switch("a", On)), "third last");
+    assert_eq!(traced(game.switch("a", Off).switch("a", On)), "");
+    assert_eq!(litter(&mut game), 1);
+}
+
+#[test]
+fn a_plain_app_without_a_window_exits_with_an_error_unless_it_is_to_survive() {
+    for survives in [false, true] {
+        let mut app = App::new();
+        app.add_plugins(MinimalPlugins).insert_resource(Armed(true));
+        app.add_module("a", |app: &mut App| _ = app.add_systems(Update, errs));
+        if survives {
+            app.insert_resource(bevy_troupe::modules::SurviveFaults);
+        }
+        (0..2).for_each(|_| app.update());
+        assert_eq!(app.should_exit(), (!survives).then(AppExit::error));
+    }
+}

@@ -65,24 +65,46 @@ fn exempt_systems_run_on_and_observers_stop_only_if_asked() {
     assert_eq!((footprint.systems, footprint.exempt_systems, footprint.free_observers), (1, 2, 1));
 }
 
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Page(&'static str);
+impl States for Page {}
+impl FreelyMutableState for Page {}
+
+fn page(name: &'static str) -> impl Fn(&mut App) + Send + Sync {
+    move |app| {
+        app.add_systems(Startup, (note(name), note("starts")).chain())
+            .add_systems(OnEnter(Page(name)), note("enter"))
+            .add_systems(OnExit(Page(name)), note("exit"));
+    }
+}
+
 #[test]
-fn a_module_follows_a_bevy_state_and_run_conditions_follow_the_module() {
-    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-    struct InMenu(bool);
-    impl States for InMenu {}
-    impl FreelyMutableState for InMenu {}
+fn a_module_follows_a_bevy_state_and_misses_none_of_its_transitions() {
     let mut game = game(|app| {
-        app.add_plugins(StatesPlugin)
-            .insert_state(InMenu(false))
-            .add_module("menu", nothing())
-            .tie_module("menu", in_state(InMenu(true)));
-        app.add_systems(Update, note("open").run_if(module_is("menu", On)));
+        for name in ["menu", "play"] {
+            app.add_module(name, page(name)).tie_module(name, Page(name));
+            app.add_systems(OnModule::on(name), note("on"));
+            app.add_systems(OnModule::off(name), note("off"));
+        }
+        app.add_plugins(StatesPlugin).insert_state(Page("menu"));
+        app.add_systems(Update, note("playing").run_if(module_is("play", On)));
     });
-    assert_eq!(traced(game.frame()), "");
-    game.resource_mut::<NextState<InMenu>>().set(InMenu(true));
-    assert_eq!(traced(game.frame().frame()), "open");
-    game.resource_mut::<NextState<InMenu>>().set(InMenu(false));
-    assert_eq!(states(game.frame().frame()), "");
+    assert_eq!(traced(&mut game), "enter menu starts on");
+    for (name, expected) in
+        [("play", "exit off play starts on enter playing"), ("menu", "exit off on enter")]
+    {
+        game.resource_mut::<NextState<Page>>().set(Page(name));
+        assert_eq!(traced(game.frame()), expected);
+        assert_eq!(states(&game), name);
+    }
+}
+
+#[test]
+fn a_module_that_starts_on_enters_the_initial_state() {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, StatesPlugin)).init_resource::<Trace>();
+    app.insert_state(Page("menu")).add_module("menu", page("menu")).update();
+    assert_eq!(app.world().resource::<Trace>().0, ["enter", "menu", "starts"]);
 }
 
 #[test]
@@ -114,17 +136,26 @@ fn wrong_needs_are_start_up_errors() {
         app.add_module(Module::new("c").needs("a"), nothing())
             .add_module(Module::new("stats").fallback("stat"), nothing());
         app.add_module(Module::new("mini").alternative_to("stats").needs("stats"), nothing())
-            .tie_module("nobody", || true);
+            .tie_module("nobody", Page("menu"));
     });
     for expected in [
         "modules need each other: `a` needs `b` needs `c` needs `a`",
         "module `stats` falls back to `stat`, which is not in the app\n  cure: Did you mean \"stats\"?",
         "module `mini` can never be on",
-        "a condition is tied to `nobody`",
+        "a state is tied to `nobody`",
+        "the app has no states",
     ] {
         assert!(text.contains(expected), "{text}");
     }
-    assert_eq!(text.matches("error: ").count(), 4, "{text}");
+    assert_eq!(text.matches("error: ").count(), 5, "{text}");
+}
+
+#[test]
+fn a_hook_for_an_unknown_module_is_a_warning() {
+    let text = findings_of(|app: &mut App| {
+        app.add_module("rain", nothing()).add_systems(OnModule::on("rian"), || {});
+    });
+    assert!(text.starts_with("warning: there is a hook for `rian`"), "{text}");
 }
 
 fn layered(app: &mut App) {
