@@ -107,8 +107,9 @@ fn draw_bar(
 ) {
     panels.show(BAR, |ui| {
         ui.horizontal_centered(|ui| {
-            let verb = if replay.paused { "Play " } else { "Pause" };
-            if ui.add_enabled(replay.is_repeatable(), egui::Button::new(verb)).clicked() {
+            let has_more = replay.is_repeatable() && replay.position() < replay.length();
+            let verb = if has_more && !replay.paused { "Pause" } else { "Play " };
+            if ui.add_enabled(has_more, egui::Button::new(verb)).clicked() {
                 replay.paused = !replay.paused;
             }
             for speed in SPEEDS {
