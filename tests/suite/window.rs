@@ -275,8 +275,10 @@ fn a_recording_made_in_a_window_replays_headless_and_a_killed_game_is_continued(
 
     desktop.start("--replay first");
     desktop.until("the replay has ended", |screen| hero_column(screen) == Some(18));
-    desktop.xdotool("mousemove 38 21 sleep 0.5 click 1 sleep 0.5 mousemove 293 21 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1");
-    desktop.until("it has been paused and wound back", |screen| hero_column(screen) == Some(8));
+    desktop.xdotool("mousemove 293 21 sleep 0.5 mousedown 1 sleep 0.5 mouseup 1");
+    desktop.until("it has been wound back", |screen| hero_column(screen) == Some(8));
+    desktop.xdotool("mousemove 38 21 sleep 0.5 click 1");
+    desktop.until("it has been played again", |screen| hero_column(screen) == Some(18));
     desktop.game = None;
 
     desktop.start("--map hall.txt");

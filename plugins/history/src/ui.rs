@@ -134,6 +134,8 @@ fn draw_bar(
                     )
                     .changed()
                 {
+                    // A replay that has ended stays stopped wherever it is wound back to.
+                    replay.paused |= !has_more;
                     requests.write(HistoryRequest::Seek(position));
                 }
             });
