@@ -41,7 +41,7 @@ impl ActorsPlugin {
 
 impl Plugin for ActorsPlugin {
     fn build(&self, app: &mut App) {
-        let module = Module::new(Self::NAME).about("Decides for everyone but the hero");
+        let module = Module::new(Self::NAME).about("Decides for everyone whom no player controls");
         app.add_shared(ActorsCore).add_module(module, |app: &mut App| {
             app.add_brain(MEMORY, think);
         });

@@ -17,6 +17,7 @@ pub(crate) struct Edition {
     name: String,
     version: u32,
     content: BTreeMap<&'static str, u64>,
+    roster: std::sync::OnceLock<Roster>,
     /// Sorted by the version that each leads to.
     migrations: Vec<(u32, Migration)>,
     /// The names that migrations leave state under, and those that they take it from.
@@ -26,11 +27,16 @@ pub(crate) struct Edition {
 }
 
 impl Edition {
+    /// Worked out once, as it takes a walk over every system.
+    pub(crate) fn roster(world: &World) -> &Roster {
+        world.resource::<Self>().roster.get_or_init(|| Roster::of(world))
+    }
+
     pub(crate) fn header(world: &World, is_recording: bool) -> Header {
         let edition = world.resource::<Self>();
-        let Roster { rules, mut states, modules } = Roster::of(world);
+        let Roster { rules, states, modules } = Self::roster(world);
         // What a later Troupe adds is no change to the game.
-        states.retain(|name| !name.starts_with("troupe."));
+        let states: Vec<_> = states.iter().filter(|name| !name.starts_with("troupe.")).collect();
         let modules: Vec<_> = modules.iter().map(|module| module.name()).collect();
         let tick = match world.resource::<Clock>() {
             Clock::Turns => 0,

@@ -4,9 +4,7 @@ use std::{ops::RangeInclusive, sync::Arc, time::Duration};
 
 use bevy::{platform::time::Instant, prelude::*};
 use troupe_modules::{Findings, ModuleHandle};
-use troupe_referee::{
-    Applied, GameEvent, GameWorldExt, Outcome, Progress, Roster, SeatInput, StateError,
-};
+use troupe_referee::{Applied, GameEvent, GameWorldExt, Outcome, Progress, SeatInput, StateError};
 
 use crate::{
     HistoryError, autosave,
@@ -35,7 +33,6 @@ pub struct History {
     tape: Option<Tape>,
     /// The last step that holds a final action.
     floor: u64,
-    modules: Option<Vec<ModuleHandle>>,
     switches: Switches,
     /// Set while steps are being run again, which is nothing new.
     pub(crate) is_repeating: bool,
@@ -51,7 +48,7 @@ impl Default for History {
             shows_ui: true,
             tape: None,
             floor: 0,
-            modules: None,
+
             switches: Arc::new([]),
             is_repeating: false,
             last_keyframe: (0, Instant::now(), Duration::ZERO),
@@ -89,20 +86,15 @@ impl History {
     }
 
     pub(crate) fn switches(world: &mut World) -> Switches {
-        if world.resource::<Self>().modules.is_none() {
-            world.resource_mut::<Self>().modules = Some(Roster::of(world).modules);
+        let modules = Edition::roster(world).modules.iter();
+        let known = &world.resource::<Self>().switches;
+        if modules.clone().map(ModuleHandle::state).eq(known.iter().map(|&(_, state)| state)) {
+            return known.clone();
         }
-        let history = world.resource_mut::<Self>().into_inner();
-        let modules = history.modules.iter().flatten();
-        if !modules
-            .clone()
-            .map(ModuleHandle::state)
-            .eq(history.switches.iter().map(|&(_, state)| state))
-        {
-            history.switches =
-                modules.map(|module| (module.name().to_owned(), module.state())).collect();
-        }
-        history.switches.clone()
+        let switches: Switches =
+            modules.map(|module| (module.name().to_owned(), module.state())).collect();
+        world.resource_mut::<Self>().switches = switches.clone();
+        switches
     }
 
     pub(crate) fn keyframe(world: &mut World) -> Result<Arc<Keyframe>, StateError> {

@@ -170,9 +170,6 @@ pub(crate) fn report_faults(
     findings: Res<Findings>,
     mut awake: MessageWriter<KeepAwake>,
 ) {
-    if faults.count() == 0 {
-        return;
-    }
     for Entry { fault, is_reported, .. } in
         faults.list().iter_mut().filter(|entry| !entry.is_reported)
     {

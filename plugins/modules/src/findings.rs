@@ -119,10 +119,15 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Findings>()
         .configure_sets(Preflight, (Prepare, Check, Verdict, Begin.run_if(passed)).chain())
         .add_systems(Preflight, (print_new, abort.run_if(not(passed))).chain().in_set(Verdict))
-        .add_systems(Last, print_new)
+        .add_systems(Last, print_new.run_if(has_unprinted))
         .edit_schedule(Preflight, |schedule| {
             schedule.set_executor(SingleThreadedExecutor::new());
         });
+}
+
+fn has_unprinted(findings: Res<Findings>) -> bool {
+    let list = findings.list();
+    list.printed < list.findings.len()
 }
 
 /// Not through the log: an app without `LogPlugin` would exit and never say why.

@@ -70,9 +70,15 @@ impl Plugin for ModulesPlugin {
             .add_plugins(findings::plugin)
             .add_systems(startup::BeforeStartup, (tie::install, startup::prepare).chain())
             .add_systems(Switch, switch::apply_switches)
+            // Behind conditions, so that an ordinary frame hands no task to another thread.
             .add_systems(
                 Last,
-                (fault::report_faults.before(findings::print_new), switch::stay_awake),
+                (
+                    fault::report_faults
+                        .run_if(|faults: Res<Faults>| faults.count() > 0)
+                        .before(findings::print_new),
+                    switch::stay_awake.run_if(switch::has_work_ahead),
+                ),
             )
             .add_systems(
                 Preflight,

@@ -224,15 +224,14 @@ pub(crate) fn check_hooks(
     }
 }
 
-pub(crate) fn stay_awake(modules: Res<Modules>, mut awake: MessageWriter<KeepAwake>) {
+pub(crate) fn stay_awake(mut awake: MessageWriter<KeepAwake>) {
+    awake.write(KeepAwake);
+}
+
+pub(crate) fn has_work_ahead(modules: Res<Modules>) -> bool {
     let is_counting = modules
         .entries
         .iter()
         .any(|entry| entry.tuning.timeout.is_some() && entry.handle.may(allowed::PROCESSING));
-    if is_counting
-        || !modules.requests.is_empty()
-        || modules.game_paused[0] != modules.game_paused[1]
-    {
-        awake.write(KeepAwake);
-    }
+    is_counting || !modules.requests.is_empty() || modules.game_paused[0] != modules.game_paused[1]
 }
