@@ -138,7 +138,7 @@ pub fn files() {
     registry.register::<Body>();
     registry.register::<Health>();
     registry.register::<Role>();
-    for (count, samples) in [(1000, 101), (100_000, 7)] {
+    for (count, samples) in [(1000, 101), (100_000, 11)] {
         let memory = Memory::default();
         let empty_game = || {
             let mut game = TestGame::new(1, (game, HistoryPlugin));
@@ -249,7 +249,7 @@ pub fn recording() {
             || run(false),
         );
     }
-    for (count, steps) in [(1000, 20_000), (100_000, 400)] {
+    for (count, steps, samples) in [(1000, 4000, 151), (100_000, 400, 15)] {
         let run = |is_recorded| {
             let mut game = TestGame::new(1, move |app: &mut App| {
                 game(
@@ -267,7 +267,7 @@ pub fn recording() {
             &format!("recording, {count} drifting bodies"),
             "no history plugin",
             1.05,
-            15,
+            samples,
             || run(true),
             || run(false),
         );

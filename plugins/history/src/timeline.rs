@@ -13,10 +13,12 @@ use crate::{
     tape::{Keyframe, StepRecord, Switches, Tape, pulse, set_switches},
 };
 
-/// A keyframe is taken once this many steps have run, ...
-const FEWEST_STEPS: u64 = 32;
-/// ... and this many times what the last one took has passed, which keeps them under 2% of a run.
+/// A keyframe is taken after a multiple of this many steps, ...
+const STRIDE: u64 = 32;
+/// ... once this many times what the last one took has passed, which keeps them under 2% of a run, ...
 const REST: u32 = 60;
+/// ... and at least this long, since nobody notices a rewind that repeats so little.
+const SHORTEST_REST: Duration = Duration::from_millis(10);
 
 /// The steps that the game can go back to.
 #[derive(Resource)]
@@ -48,7 +50,6 @@ impl Default for History {
             shows_ui: true,
             tape: None,
             floor: 0,
-
             switches: Arc::new([]),
             is_repeating: false,
             last_keyframe: (0, Instant::now(), Duration::ZERO),
@@ -190,7 +191,10 @@ fn note_step(world: &mut World, inputs: &[SeatInput]) {
     let (last_step, last_time, cost) = history.last_keyframe;
     let is_due = match history.checksum_every {
         Some(every) => step.is_multiple_of(every),
-        None => step >= last_step + FEWEST_STEPS && last_time.elapsed() >= cost * REST,
+        None => {
+            step.saturating_sub(last_step).is_multiple_of(STRIDE)
+                && last_time.elapsed() >= SHORTEST_REST.max(cost * REST)
+        }
     };
     if is_due || is_over {
         with_keyframe(world, |world, keyframe| {

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use bevy::{
-    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    ecs::{entity::EntityHash, lifecycle::HookContext, world::DeferredWorld},
     platform::collections::HashMap,
     prelude::*,
 };
@@ -47,7 +47,8 @@ impl fmt::Display for Id {
 #[derive(Resource, Default)]
 pub struct Ids {
     pub(crate) last: u64,
-    pub(crate) entities: HashMap<Id, Entity>,
+    /// This hasher keeps neighbouring ids together in memory.
+    pub(crate) entities: HashMap<Id, Entity, EntityHash>,
 }
 
 impl Ids {

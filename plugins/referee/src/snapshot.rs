@@ -17,6 +17,9 @@ use crate::{
 
 /// The section with the last id given out, and the ids of all entities.
 const ENTITIES: &str = "troupe.entities";
+/// So many entities get all their components before the next do, which keeps the tables that
+/// they only pass through small.
+const BATCH: usize = 512;
 
 /// A copy of all game state.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -145,10 +148,8 @@ impl GameWorldExt for World {
         for (&name, state) in self.resource::<Registry>().iter() {
             sections.insert(name.into(), (state.encode)(self).map_err(format_error(name))?);
         }
-        let mut ids = Vec::with_capacity(self.resource::<Ids>().count());
-        if let Some(mut query) = self.try_query_filtered::<&Id, Allow<Disabled>>() {
-            query.iter(self).for_each(|&id| ids.push(id));
-        }
+        // The map holds them in long runs, which this sort makes use of.
+        let mut ids: Vec<_> = self.resource::<Ids>().entities.keys().copied().collect();
         ids.sort();
         let mut entities = Vec::with_capacity(ids.len() + 16);
         put_number(&mut entities, self.resource::<Ids>().last);
@@ -210,7 +211,7 @@ pub(crate) fn replace_state(world: &mut World, snapshot: &Snapshot) -> Result<()
     sanction_writes(world);
     world.remove_resource::<Spoiled>();
     despawn_strangers(world, &entities);
-    newcomers.into_iter().for_each(|insert| insert(world, &[])(world));
+    newcomers.iter().for_each(|newcomer| newcomer.prune(world));
     let mut ids = world.resource_mut::<Ids>();
     ids.last = ids.last.max(last_id);
     let survivors: Vec<_> = entities.iter().map(|&id| ids.entity(id)).collect();
@@ -221,9 +222,11 @@ pub(crate) fn replace_state(world: &mut World, snapshot: &Snapshot) -> Result<()
     let holders: Vec<_> =
         survivors.into_iter().filter_map(|survivor| survivor.or_else(|| spawned.next())).collect();
     drop(spawned);
+    for end in (0..=holders.len()).step_by(BATCH).map(|start| holders.len().min(start + BATCH)) {
+        inserts.iter_mut().for_each(|values| values.insert(world, &holders[..end]));
+    }
     // An insert can bring required components, and an observer whole entities, so prune last.
-    let prunes: Vec<_> = inserts.into_iter().map(|insert| insert(world, &holders)).collect();
-    prunes.into_iter().for_each(|prune| prune(world));
+    inserts.iter().for_each(|values| values.prune(world));
     if world.resource::<Ids>().count() != entities.len() {
         despawn_strangers(world, &entities);
     }

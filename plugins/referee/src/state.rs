@@ -1,6 +1,6 @@
 //! The list of state types, and how each is copied out of the world and back.
 
-use std::{any::TypeId, collections::BTreeMap};
+use std::{any::TypeId, collections::BTreeMap, vec::IntoIter};
 
 use bevy::{
     ecs::{entity_disabling::Disabled, resource::IS_RESOURCE},
@@ -11,7 +11,7 @@ use troupe_flow::{FlowGraph, Writers};
 use troupe_modules::{Findings, short_name};
 
 use crate::{
-    Id,
+    Id, Ids,
     codec::CodecError,
     table::{self, Table},
 };
@@ -23,9 +23,13 @@ pub trait GameState: Component + Serialize + DeserializeOwned {}
 
 impl<T: Component + Serialize + DeserializeOwned> GameState for T {}
 
-/// Puts decoded values into the world, given the entity of each id, and returns what takes the type off all other entities.
-pub(crate) type Insert = Box<dyn FnOnce(&mut World, &[Entity]) -> Prune>;
-pub(crate) type Prune = Box<dyn FnOnce(&mut World)>;
+/// One type's values from a snapshot, on their way into the world.
+pub(crate) trait Decoded {
+    /// Inserts what is left for these entities, which are the first of all in the order of ids.
+    fn insert(&mut self, world: &mut World, entities: &[Entity]);
+    /// Takes the type off whatever holds it and should not.
+    fn prune(&self, world: &mut World);
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct StateType {
@@ -34,7 +38,7 @@ pub(crate) struct StateType {
     /// Gives no bytes if the world holds no value.
     pub(crate) encode: fn(&World) -> Result<Vec<u8>, CodecError>,
     /// Also takes the ids of all entities.
-    pub(crate) decode: fn(&[u8], &[Id]) -> Result<Insert, CodecError>,
+    pub(crate) decode: fn(&[u8], &[Id]) -> Result<Box<dyn Decoded>, CodecError>,
     pub(crate) is_resource: bool,
 }
 
@@ -96,20 +100,33 @@ fn encode_resource<T: GameState>(world: &World) -> Result<Vec<u8>, CodecError> {
     table::encode(std::iter::empty(), value.into_iter())
 }
 
-fn decode_resource<T: GameState>(bytes: &[u8], _: &[Id]) -> Result<Insert, CodecError> {
+fn decode_resource<T: GameState>(bytes: &[u8], _: &[Id]) -> Result<Box<dyn Decoded>, CodecError> {
     let Table { ids, mut values } = Table::<T>::decode(bytes)?;
     if !ids.is_empty() || values.len() != usize::from(!bytes.is_empty()) {
         return Err(CodecError::new("it was a component, and is now a resource"));
     }
-    Ok(Box::new(move |world, _| {
-        match (values.pop(), resource_entity::<T>(world)) {
+    Ok(Box::new(Lone { is_held: !values.is_empty(), value: values.pop() }))
+}
+
+struct Lone<T> {
+    value: Option<T>,
+    is_held: bool,
+}
+
+impl<T: GameState> Decoded for Lone<T> {
+    fn insert(&mut self, world: &mut World, _: &[Entity]) {
+        match (self.value.take(), resource_entity::<T>(world)) {
             (Some(value), Some(entity)) => _ = world.entity_mut(entity).insert(value),
             (Some(value), None) => _ = world.spawn(value),
-            (None, Some(entity)) => _ = world.entity_mut(entity).remove::<T>(),
-            (None, None) => {}
+            (None, _) => {}
         }
-        Box::new(|_| {})
-    }))
+    }
+
+    fn prune(&self, world: &mut World) {
+        if let Some(entity) = resource_entity::<T>(world).filter(|_| !self.is_held) {
+            world.entity_mut(entity).remove::<T>();
+        }
+    }
 }
 
 fn encode_rows<T: GameState>(world: &World) -> Result<Vec<u8>, CodecError> {
@@ -117,8 +134,19 @@ fn encode_rows<T: GameState>(world: &World) -> Result<Vec<u8>, CodecError> {
         return Ok(Vec::new());
     };
     let query = query.query(world);
-    let mut rows = Vec::with_capacity(query.count());
-    query.iter().for_each(|(&id, value)| rows.push((id, value)));
+    let (count, last) = (query.count(), world.resource::<Ids>().last as usize);
+    let mut rows = Vec::with_capacity(count);
+    // Where most ids are in use, giving each a slot is quicker than sorting.
+    if last <= 2 * count {
+        let mut slots = vec![None; last + 1];
+        query.iter().for_each(|(id, value)| match slots.get_mut(id.0 as usize) {
+            Some(slot) => *slot = Some(value),
+            None => rows.push((*id, value)),
+        });
+        rows.extend((0..).zip(slots).filter_map(|(id, slot)| Some((Id(id), slot?))));
+    } else {
+        query.iter().for_each(|(&id, value)| rows.push((id, value)));
+    }
     // Each archetype is mostly in order already, which this sort makes use of.
     if !rows.is_sorted_by_key(|&(id, _)| id) {
         rows.sort_by_key(|&(id, _)| id);
@@ -126,7 +154,10 @@ fn encode_rows<T: GameState>(world: &World) -> Result<Vec<u8>, CodecError> {
     table::encode(rows.iter().map(|&(id, _)| id), rows.iter().map(|&(_, value)| value))
 }
 
-fn decode_rows<T: GameState>(bytes: &[u8], entities: &[Id]) -> Result<Insert, CodecError> {
+fn decode_rows<T: GameState>(
+    bytes: &[u8],
+    entities: &[Id],
+) -> Result<Box<dyn Decoded>, CodecError> {
     let Table { ids, values } = Table::<T>::decode(bytes)?;
     if ids.len() != values.len() {
         return Err(CodecError::new("it was a resource, and is now a component"));
@@ -134,21 +165,35 @@ fn decode_rows<T: GameState>(bytes: &[u8], entities: &[Id]) -> Result<Insert, Co
     let mut all = entities.iter().enumerate();
     let places = ids.iter().map(|id| all.find(|(_, other)| *other == id).map(|(place, _)| place));
     let places: Vec<_> = places.collect::<Option<_>>().ok_or_else(CodecError::damaged)?;
-    Ok(Box::new(move |world, entities| {
+    Ok(Box::new(Rows { ids, places: places.into_iter(), values: values.into_iter() }))
+}
+
+struct Rows<T> {
+    ids: Vec<Id>,
+    /// Where each holder is among all entities.
+    places: IntoIter<usize>,
+    values: IntoIter<T>,
+}
+
+impl<T: GameState> Decoded for Rows<T> {
+    fn insert(&mut self, world: &mut World, entities: &[Entity]) {
+        let count = self.places.as_slice().partition_point(|&place| place < entities.len());
+        let holders = self.places.by_ref().take(count).map(|place| entities[place]);
         // It fails only for entities that an observer has despawned meanwhile.
-        let _ = world.try_insert_batch(places.into_iter().map(|place| entities[place]).zip(values));
+        let _ = world.try_insert_batch(holders.zip(self.values.by_ref()));
         world.flush();
-        Box::new(move |world| {
-            let mut query = world.query_filtered::<(Entity, &Id), (With<T>, Allow<Disabled>)>();
-            if query.query(world).count() == ids.len() {
-                return;
+    }
+
+    fn prune(&self, world: &mut World) {
+        let mut query = world.query_filtered::<(Entity, &Id), (With<T>, Allow<Disabled>)>();
+        if query.query(world).count() == self.ids.len() {
+            return;
+        }
+        let strays = query.iter(world).filter(|(_, id)| self.ids.binary_search(id).is_err());
+        for entity in strays.map(|(entity, _)| entity).collect::<Vec<_>>() {
+            if let Ok(mut entity) = world.get_entity_mut(entity) {
+                entity.remove::<T>();
             }
-            let strays = query.iter(world).filter(|(_, id)| ids.binary_search(id).is_err());
-            for entity in strays.map(|(entity, _)| entity).collect::<Vec<_>>() {
-                if let Ok(mut entity) = world.get_entity_mut(entity) {
-                    entity.remove::<T>();
-                }
-            }
-        })
-    }))
+        }
+    }
 }
