@@ -64,7 +64,7 @@ fn drop_crates(
 ) {
     if chute.timer.tick(time.delta()).just_finished() {
         let number = chute.dropped as f32;
-        let place = Transform::from_xyz(-120.0 + 90.0 * (number * 2.4).sin(), 340.0, 0.0);
+        let place = Transform::from_xyz(-120.0 + 90.0 * ops::sin(number * 2.4), 340.0, 0.0);
         commands.spawn((
             Crate(chute.dropped),
             RigidBody::Dynamic,

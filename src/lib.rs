@@ -23,6 +23,8 @@ pub use troupe_levels as levels;
 pub use troupe_map_view as map_view;
 #[cfg(feature = "messages")]
 pub use troupe_messages as messages;
+#[cfg(feature = "mix")]
+pub use troupe_mix as mix;
 pub use troupe_modules as modules;
 #[cfg(feature = "player")]
 pub use troupe_player as player;
@@ -53,6 +55,8 @@ pub mod prelude {
     pub use crate::map_view::prelude::*;
     #[cfg(feature = "messages")]
     pub use crate::messages::prelude::*;
+    #[cfg(feature = "mix")]
+    pub use crate::mix::prelude::*;
     #[cfg(feature = "player")]
     pub use crate::player::prelude::*;
     #[cfg(feature = "referee")]
@@ -72,5 +76,6 @@ pub mod prelude {
 #[doc = include_str!("../docs/referee.md")]
 #[doc = include_str!("../docs/history.md")]
 #[doc = include_str!("../docs/concerns.md")]
+#[doc = include_str!("../docs/mix.md")]
 #[doc = include_str!("../docs/command-line.md")]
 struct Manual;

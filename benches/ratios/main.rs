@@ -5,6 +5,7 @@
 mod channels;
 mod derived_order;
 mod history;
+mod mix;
 mod modules;
 mod round;
 mod timing;
@@ -17,8 +18,16 @@ mod example {
     pub mod game;
 }
 
+#[path = "../../examples/space/mod.rs"]
+mod space;
+
+#[path = "../../examples/asteroids"]
+mod asteroids_example {
+    pub mod game;
+}
+
 fn main() {
-    let benchmarks: [(&str, fn()); 7] = [
+    let benchmarks: [(&str, fn()); 10] = [
         ("modules", modules::run),
         ("round", round::run),
         ("channels", channels::run),
@@ -26,6 +35,9 @@ fn main() {
         ("frame", derived_order::frame),
         ("files", history::files),
         ("recording", history::recording),
+        ("pairs", mix::pairs),
+        ("rocks", mix::rocks),
+        ("soak", mix::soak),
     ];
     let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
     benchmarks.iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, run)| run());

@@ -6,7 +6,7 @@ use bevy::{
 };
 use bevy_troupe::prelude::*;
 
-use crate::timing::{app, compare, millis, start};
+use crate::timing::{app, compare, millis, resident, start};
 
 const MODULES: usize = 100;
 
@@ -48,13 +48,6 @@ fn build(count: usize, state: ModuleState, as_modules: bool, is_parallel: bool) 
         false => _ = schedule.set_executor(SingleThreadedExecutor::new()),
     });
     start(app)
-}
-
-/// The process's resident memory in bytes, on Linux.
-fn resident() -> Option<usize> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
-    Some(line.split_whitespace().next()?.parse::<usize>().ok()? * 1024)
 }
 
 pub fn run() {

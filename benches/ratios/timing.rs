@@ -13,7 +13,8 @@ pub fn percentile(times: &mut [f64], percent: usize) -> f64 {
     times[(times.len() - 1) * percent / 100]
 }
 
-/// Takes the two in turns, so that a drifting machine slows both alike, and prints their medians.
+/// Takes the two in turns, so that a drifting machine slows both alike, prints their medians, and
+/// returns the ratio of those.
 pub fn compare(
     name: &str,
     baseline: &str,
@@ -21,7 +22,7 @@ pub fn compare(
     samples: usize,
     mut ours: impl FnMut() -> f64,
     mut plain: impl FnMut() -> f64,
-) {
+) -> f64 {
     let (mut ours, mut plain): (Vec<_>, Vec<_>) = (0..samples).map(|_| (ours(), plain())).unzip();
     let (ours, plain) = (percentile(&mut ours, 50), percentile(&mut plain, 50));
     let verdict = if ours / plain <= target { "met" } else { "MISSED" };
@@ -29,6 +30,7 @@ pub fn compare(
         "{name}: {ours:.4} ms, {baseline} {plain:.4} ms, {:.3}x (target {target}x, {verdict})",
         ours / plain
     );
+    ours / plain
 }
 
 /// An app in each of whose frames this many of Bevy's fixed steps are due.
@@ -47,4 +49,11 @@ pub fn start(mut app: App) -> App {
     app.update();
     assert_eq!(app.should_exit(), None);
     app
+}
+
+/// The bytes of memory that the process holds, on Linux.
+pub fn resident() -> Option<usize> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"))?;
+    Some(line.split_whitespace().next()?.parse::<usize>().ok()? * 1024)
 }

@@ -1,6 +1,7 @@
 //! Every integration test, in one binary, since each binary has to link Bevy.
 
 mod actors;
+mod arcade;
 mod cli;
 mod common;
 mod flow;
@@ -8,6 +9,7 @@ mod grid;
 mod history;
 mod levels;
 mod map_view;
+mod mix;
 mod modules;
 mod panels;
 mod player;
@@ -23,3 +25,16 @@ mod example {
 
 #[path = "../support/messy.rs"]
 mod messy;
+
+#[path = "../../examples/space/mod.rs"]
+mod space;
+
+#[path = "../../examples/asteroids"]
+mod asteroids_example {
+    pub mod game;
+}
+
+#[path = "../../examples/spacewar"]
+mod spacewar_example {
+    pub mod game;
+}

@@ -1,3 +1,5 @@
+mod holding;
+
 use bevy::input::keyboard::KeyboardFocusLost;
 use bevy_troupe::player::Control;
 

@@ -4,15 +4,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bevy::ecs::{component::ComponentId, schedule::ScheduleLabel};
 
-use crate::{ChannelKind, FlowGraph, Node, Phase, ScheduleFlow, Step, Writers};
+use crate::{ChannelKind, Effect, FlowGraph, Node, Phase, ScheduleFlow, Step, Writers};
 
 /// The part of the graph worth drawing: a game's own systems, and the types between them.
 struct Picture<'a> {
     groups: Vec<(String, Vec<(usize, &'a Node)>)>,
     /// Each type's name and whether it is a message, in the order of first use.
     types: Vec<(String, bool)>,
-    /// From, to, and whether it is about state.
-    arrows: Vec<(String, String, bool)>,
+    arrows: Vec<(String, String, Arrow)>,
+}
+
+enum Arrow {
+    Message,
+    State,
+    Effect(&'static str),
 }
 
 impl FlowGraph {
@@ -35,8 +40,12 @@ impl FlowGraph {
             let shape = if *is_message { "ellipse" } else { "cylinder" };
             out += &format!("  t{index} [label={}, shape={shape}];\n", quote(name));
         }
-        for (from, to, is_state) in &picture.arrows {
-            let style = if *is_state { " [style=dashed]" } else { "" };
+        for (from, to, arrow) in &picture.arrows {
+            let style = match arrow {
+                Arrow::Message => String::new(),
+                Arrow::State => " [style=dashed]".to_owned(),
+                Arrow::Effect(verb) => format!(" [style=bold, label={}]", quote(verb)),
+            };
             out += &format!("  {from} -> {to}{style};\n");
         }
         out + "}\n"
@@ -64,8 +73,13 @@ impl FlowGraph {
             let (open, close) = if *is_message { ("([", "])") } else { ("[(", ")]") };
             out += &format!("  t{index}{open}{}{close}\n", quote(name));
         }
-        for (from, to, is_state) in &picture.arrows {
-            out += &format!("  {from} {} {to}\n", if *is_state { "-.->" } else { "-->" });
+        for (from, to, arrow) in &picture.arrows {
+            let line = match arrow {
+                Arrow::Message => "-->".to_owned(),
+                Arrow::State => "-.->".to_owned(),
+                Arrow::Effect(verb) => format!("==>|{}|", quote(verb)),
+            };
+            out += &format!("  {from} {line} {to}\n");
         }
         out
     }
@@ -86,7 +100,12 @@ impl FlowGraph {
                     names("reads", &[&node.reads]),
                     names("writes", &[&node.writes, &node.writes_state]),
                 ];
-                let facts = facts.into_iter().flatten().collect::<Vec<_>>().join("; ");
+                let effects = node.effects.chunk_by(|a, b| a.verb == b.verb).map(|effects| {
+                    let targets: Vec<_> = effects.iter().map(|effect| &*effect.target).collect();
+                    format!("{} {}", effects[0].verb, targets.join(", "))
+                });
+                let facts =
+                    facts.into_iter().flatten().chain(effects).collect::<Vec<_>>().join("; ");
                 let indent = if node.host.is_some() { "    " } else { "  " };
                 let line = format!("{:<44} {facts}", format!("{indent}{}", caption(node)));
                 out += &format!("{}\n", line.trim_end().replace(char::is_control, " "));
@@ -112,7 +131,7 @@ impl FlowGraph {
             let talks = !node.is_engine && messages.any(|&id| self.is_shown(id));
             talks || flow.label == Step.intern() || node.phase == Phase::Start
         };
-        let mut numbers = BTreeMap::new();
+        let (mut numbers, mut others) = (BTreeMap::new(), BTreeMap::new());
         for (index, (flow, node)) in self.nodes().filter(is_drawn).enumerate() {
             let title = match node.phase {
                 Phase::Start => "Start".to_owned(),
@@ -139,8 +158,25 @@ impl FlowGraph {
                     });
                     let (system, kind) = (system.clone(), format!("t{number}"));
                     let (from, to) = if is_write { (system, kind) } else { (kind, system) };
-                    picture.arrows.push((from, to, !is_message));
+                    picture.arrows.push((
+                        from,
+                        to,
+                        if is_message { Arrow::Message } else { Arrow::State },
+                    ));
                 }
+            }
+            for Effect { verb, target } in &node.effects {
+                // A kind of object is state too, and is drawn once.
+                let state = self.states.iter().find(|(_, state)| state.name == *target);
+                let mut add = || {
+                    picture.types.push((target.clone(), false));
+                    picture.types.len() - 1
+                };
+                let number = match state {
+                    Some((&id, _)) => *numbers.entry(id).or_insert_with(add),
+                    None => *others.entry(target).or_insert_with(&mut add),
+                };
+                picture.arrows.push((system.clone(), format!("t{number}"), Arrow::Effect(verb)));
             }
         }
         picture

@@ -1,6 +1,6 @@
 //! What is known about the app's systems, as plain data.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, fmt};
 
 use bevy::{
     ecs::{component::ComponentId, query::FilteredAccess, schedule::InternedScheduleLabel},
@@ -20,6 +20,23 @@ pub struct FlowGraph {
     pub messages: BTreeMap<ComponentId, MessageInfo>,
     /// Every piece of game state.
     pub states: BTreeMap<ComponentId, StateInfo>,
+    /// What else a signature can declare, by the id of the resource whose reading declares it.
+    pub effects: BTreeMap<ComponentId, Effect>,
+}
+
+/// Something that a system does to a kind of thing, such as adding rocks to the mix.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Effect {
+    /// As in `adds`.
+    pub verb: &'static str,
+    /// As in `Rock`.
+    pub target: String,
+}
+
+impl fmt::Display for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.verb, self.target)
+    }
 }
 
 /// A message type.
@@ -73,6 +90,8 @@ pub struct Node {
     pub reads_state: Vec<ComponentId>,
     /// The game state that it writes.
     pub writes_state: Vec<ComponentId>,
+    /// The effects that it declares, sorted.
+    pub effects: Vec<Effect>,
     /// The queries and resources through which it writes game state.
     pub(crate) state_access: Vec<FilteredAccess>,
     /// The [`StepSystems`](crate::StepSystems) set that it is in. `Start` has those too.

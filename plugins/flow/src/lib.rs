@@ -23,7 +23,7 @@ use troupe_modules::{Gating, ModuleAppExt, Preflight, PreflightSystems, short_na
 
 pub use app_ext::FlowAppExt;
 pub use channel::{ChannelKind, clear_channels, publish_channels, run_step};
-pub use graph::{Edge, FlowGraph, LateReader, MessageInfo, Node, Reason, ScheduleFlow};
+pub use graph::{Edge, Effect, FlowGraph, LateReader, MessageInfo, Node, Reason, ScheduleFlow};
 pub use phases::{EndFrame, FrameSystems, Phase, Start, Step, StepSystems};
 pub use signature::Delegate;
 pub use state::{StateInfo, Writers};
@@ -33,6 +33,10 @@ pub use watch::sanction_writes;
 pub mod prelude {
     pub use crate::{FlowAppExt, FlowPlugin, FrameSystems, Start, Step, StepSystems};
 }
+
+/// In `Preflight`: fills in the [`FlowGraph`]. Go after it to check the graph yourself.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SurveySystems;
 
 /// Adds the phases, and checks the app before its first frame. Whatever needs it adds it for you.
 #[derive(Default)]
@@ -69,7 +73,7 @@ impl Plugin for FlowCore {
             )
             .add_systems(
                 Preflight,
-                (pass::survey_schedules, checks::check_flow)
+                (pass::survey_schedules.in_set(SurveySystems), checks::check_flow)
                     .chain()
                     .in_set(PreflightSystems::Check),
             )

@@ -89,6 +89,7 @@ impl Node {
             writes: Vec::new(),
             reads_state: Vec::new(),
             writes_state: Vec::new(),
+            effects: Vec::new(),
             state_access: Vec::new(),
         }
     }
@@ -101,8 +102,11 @@ impl Node {
             };
             for id in touched.iter() {
                 self.absorb_one(id, param, graph);
+                self.effects.extend(graph.effects.get(&id).cloned());
             }
         }
+        self.effects.sort();
+        self.effects.dedup();
         self.reads_state.retain(|id| !self.writes_state.contains(id));
     }
 

@@ -14,6 +14,7 @@ use bevy::{
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
+use serde::{Deserialize, Serialize};
 use troupe_referee::{Pace, Status};
 
 use crate::{
@@ -83,6 +84,15 @@ impl Autosave {
 pub struct ContinueOffer {
     /// The last step that it completed.
     pub step: u64,
+}
+
+/// Whether the running game is only for show, as in an attract mode. Such a game is never saved
+/// unasked, nor offered to be continued. Add it with `app.add_setup("demo", Demo(true))`.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Demo(pub bool);
+
+pub(crate) fn is_demo(world: &World) -> bool {
+    world.get_resource() == Some(&Demo(true))
 }
 
 #[derive(Resource)]
@@ -246,8 +256,10 @@ fn fail(world: &mut World, problem: FileError) {
 }
 
 pub(crate) fn note(world: &mut World, entry: Entry) {
-    let Some(journal) = world.get_resource_mut::<Journal>() else { return };
-    let journal = journal.into_inner();
+    if !world.contains_resource::<Journal>() || is_demo(world) {
+        return;
+    }
+    let journal = world.resource_mut::<Journal>().into_inner();
     let pens = journal.file.iter_mut().map(|file| &mut file.pen);
     for pen in pens.chain(journal.rewrite.iter_mut().map(|rewrite| &mut rewrite.since)) {
         match entry {
@@ -293,9 +305,9 @@ pub(crate) fn finish_rewrite(world: &mut World) {
 }
 
 pub(crate) fn close(world: &mut World) {
-    // During a replay the game on screen is not the one that was being saved.
-    let journal =
-        world.remove_resource::<Journal>().filter(|_| !world.contains_resource::<Replay>());
+    // During a replay or a demo the game on screen is not the one that was being saved.
+    let is_ours = !world.contains_resource::<Replay>() && !is_demo(world);
+    let journal = world.remove_resource::<Journal>().filter(|_| is_ours);
     if let Some(Err(error)) = journal.and_then(|journal| journal.file).map(|file| file.close(world))
     {
         HistoryNotice::failure(world, &error);

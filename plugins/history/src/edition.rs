@@ -119,6 +119,12 @@ pub trait HistoryAppExt {
     /// Keeps undo and rewind from going back past an `A` that was applied, such as drawing a card.
     fn mark_final<A: Action>(&mut self) -> &mut Self;
 
+    /// Keeps a small resource that is no game state, such as a high score, from one run to the
+    /// next, as `NAME.ron` in the [`Autosave`](crate::Autosave) folder.
+    fn keep<T>(&mut self, name: &'static str) -> &mut Self
+    where
+        T: Resource + Clone + Default + PartialEq + Serialize + DeserializeOwned;
+
     /// Runs every step a second time, in an app from `fresh_app` that was given only a snapshot,
     /// and reports an error at the first that differs. That app needs the game and no window.
     fn verify_with(
@@ -176,6 +182,14 @@ impl HistoryAppExt for App {
 
     fn mark_final<A: Action>(&mut self) -> &mut Self {
         edition(self).final_actions.push(TypeId::of::<A>());
+        self
+    }
+
+    fn keep<T>(&mut self, name: &'static str) -> &mut Self
+    where
+        T: Resource + Clone + Default + PartialEq + Serialize + DeserializeOwned,
+    {
+        crate::kept::keep::<T>(self.add_shared(HistoryCore), name);
         self
     }
 

@@ -7,6 +7,7 @@ mod autosave;
 mod edition;
 mod error;
 mod format;
+mod kept;
 mod recorder;
 mod replay;
 mod requests;
@@ -23,7 +24,7 @@ use troupe_flow::{EndFrame, FrameSystems};
 use troupe_modules::{ModuleAppExt, Preflight, PreflightSystems};
 use troupe_referee::{RefereeSystems, add_listener};
 
-pub use autosave::{Autosave, AutosaveMode, ContinueOffer};
+pub use autosave::{Autosave, AutosaveMode, ContinueOffer, Demo};
 pub use edition::HistoryAppExt;
 pub use error::{Divergence, FileError, HistoryError};
 pub use format::{FORMAT_VERSION, LARGEST_FILE};
@@ -36,7 +37,7 @@ pub use world_ext::{HistoryWorldExt, Loaded};
 /// What most users of this crate need.
 pub mod prelude {
     pub use crate::{
-        Autosave, History, HistoryAppExt, HistoryNotice, HistoryPlugin, HistoryRequest,
+        Autosave, Demo, History, HistoryAppExt, HistoryNotice, HistoryPlugin, HistoryRequest,
         HistoryWorldExt,
     };
 }

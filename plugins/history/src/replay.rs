@@ -114,6 +114,10 @@ impl Replay {
                     clock.duration(world.resource::<Progress>().ticks - ticks).as_secs_f64();
             }
         }
+        let ahead = -self.credit / clock.duration(1).as_secs_f64();
+        if clock != Clock::Turns && !pace.flat_out {
+            world.resource_mut::<Pace>().step_shown = (1.0 - ahead as f32).clamp(0.0, 1.0);
+        }
         Ok(Status::Running)
     }
 }
@@ -179,6 +183,7 @@ pub(crate) fn play(world: &mut World) {
         let is_paused = replay.paused
             || world.resource::<Pace>().paused
             || world.resource::<Modules>().is_game_paused();
+        world.resource_mut::<Pace>().step_shown = 1.0;
         if is_paused || replay.failure.is_some() {
             return Status::Stopped;
         }

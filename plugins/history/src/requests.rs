@@ -2,8 +2,9 @@ use std::path::PathBuf;
 
 use bevy::prelude::*;
 use troupe_modules::KeepAwake;
+use troupe_referee::Progress;
 
-use crate::{Autosave, HistoryError, HistoryWorldExt, autosave, replay};
+use crate::{Autosave, History, HistoryError, HistoryWorldExt, autosave, replay};
 
 /// Asks for something after this frame's steps. It suits a key binding, and is answered by a
 /// [`HistoryNotice`].
@@ -15,6 +16,8 @@ pub enum HistoryRequest {
     Redo,
     /// See [`HistoryWorldExt::rewind`].
     Rewind(u64),
+    /// Rewinds by so many steps, or as far as it can. This is undo for a real-time game.
+    RewindBy(u64),
     /// See [`HistoryWorldExt::save`].
     Save(PathBuf),
     /// See [`HistoryWorldExt::load`].
@@ -83,10 +86,17 @@ fn fulfil(world: &mut World, request: HistoryRequest) -> Result<String, HistoryE
         HistoryRequest::Undo => world.undo().map(say("Undone.")),
         HistoryRequest::Redo => world.redo().map(say("Redone.")),
         HistoryRequest::Rewind(step) => world.rewind(step).map(say("")),
+        HistoryRequest::RewindBy(steps) => {
+            let first = *world.resource::<History>().reach().start();
+            let step = world.resource::<Progress>().steps.saturating_sub(steps).max(first);
+            world.rewind(step).map(say("Rewound."))
+        }
         HistoryRequest::Save(path) => world.save(path).map(say("Saved.")),
         HistoryRequest::Load(path) => world.load(path).map(|loaded| loaded.to_string()),
         // What is being watched must not replace the player's own save.
-        HistoryRequest::QuickSave if world.contains_resource::<crate::Replay>() => {
+        HistoryRequest::QuickSave
+            if world.contains_resource::<crate::Replay>() || autosave::is_demo(world) =>
+        {
             Err(HistoryError::NotPlaying)
         }
         HistoryRequest::QuickSave => fulfil(world, HistoryRequest::Save(quick_save?)),

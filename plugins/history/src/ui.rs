@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use bevy::{input::keyboard::KeyboardInput, platform::time::Instant, prelude::*};
+use bevy::{
+    app::ScheduleRunnerPlugin, input::keyboard::KeyboardInput, platform::time::Instant, prelude::*,
+};
 use troupe_modules::KeepAwake;
 use troupe_screen::{
     Capture, EguiPrimaryContextPass, Panels, Screen, ScreenPlugin, Slot,
     egui::{self, Color32, RichText},
 };
 
-use crate::{ContinueOffer, History, HistoryNotice, HistoryRequest, Replay};
+use crate::{ContinueOffer, History, HistoryNotice, HistoryRequest, HistorySystems, Replay};
 
 const BAR: &str = "replay";
 const GOLD: Color32 = Color32::from_rgb(240, 190, 100);
@@ -19,20 +21,20 @@ const SPEEDS: [f64; 5] = [0.25, 1.0, 4.0, 16.0, 64.0];
 pub(crate) fn plugin(app: &mut App) {
     let shows_ui = |history: Res<History>| history.shows_ui;
     let is_offered = || resource_exists::<ContinueOffer>;
-    app.add_plugins(ScreenPlugin)
-        .add_systems(
-            Update,
-            (reserve_bar, answer_offer_by_key.run_if(is_offered())).run_if(shows_ui),
-        )
-        .add_systems(
-            EguiPrimaryContextPass,
-            (
-                draw_notice,
-                draw_offer.run_if(is_offered()),
-                draw_bar.run_if(resource_exists::<Replay>),
-            )
-                .run_if(shows_ui),
-        );
+    let is_asking = is_offered().and_then(resource_exists::<Capture>).and_then(shows_ui);
+    app.add_systems(
+        RunFixedMainLoop,
+        answer_offer_by_key.run_if(is_asking).before(HistorySystems::Requests),
+    );
+    // Even idle systems in the other schedules would wake threads in each frame of a headless run.
+    if app.is_plugin_added::<ScheduleRunnerPlugin>() {
+        return;
+    }
+    app.add_plugins(ScreenPlugin).add_systems(Update, reserve_bar.run_if(shows_ui)).add_systems(
+        EguiPrimaryContextPass,
+        (draw_notice, draw_offer.run_if(is_offered()), draw_bar.run_if(resource_exists::<Replay>))
+            .run_if(shows_ui),
+    );
 }
 
 fn draw_notice(

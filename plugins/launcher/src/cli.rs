@@ -63,6 +63,9 @@ pub struct Options {
     /// The size of the compute pool; one for each core when absent
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: Option<u16>,
+    /// Files in this folder override the game's built-in ones, under the same paths
+    #[arg(long, value_name = "DIR")]
+    pub assets: Option<PathBuf>,
     /// Write a PNG of the last frame on exit
     #[arg(long, value_name = "FILE", value_parser = png_path, conflicts_with_all = ["headless", "check", "graph"])]
     pub screenshot: Option<PathBuf>,

@@ -53,8 +53,14 @@ pub fn launch<Flags: clap::Args + Send + Sync + 'static>(
     build: impl Fn(&Launch<Flags>) -> Result<App, LaunchError> + Send + Sync + 'static,
 ) -> AppExit {
     let (options, flags) = cli::parse(game);
-    let launch =
-        Arc::new(Launch { game, options, flags, has_built: default(), has_read_setup: default() });
+    let launch = Arc::new(Launch {
+        game,
+        options,
+        flags,
+        has_built: default(),
+        has_read_setup: default(),
+        has_read_assets: default(),
+    });
     let first = build(&launch);
     let run = |mut app: App| {
         if launch.options.verify {
@@ -75,13 +81,38 @@ pub struct Launch<Flags = ()> {
     pub flags: Flags,
     has_built: AtomicBool,
     has_read_setup: AtomicBool,
+    has_read_assets: AtomicBool,
 }
 
 impl<Flags> Launch<Flags> {
     /// The game's options from `--setup`, or their defaults.
     pub fn setup<S: DeserializeOwned + Default>(&self) -> Result<S, LaunchError> {
         self.has_read_setup.store(true, Ordering::Relaxed);
-        self.options.setup.as_deref().map_or_else(|| Ok(S::default()), setup::read)
+        self.options
+            .setup
+            .as_deref()
+            .map_or_else(|| Ok(S::default()), |path| setup::read(path, "setup"))
+    }
+
+    /// A RON file of the game's: the one at `path` under `--assets`, or else `built_in`, which is
+    /// mostly an `include_str!`.
+    pub fn asset<A: DeserializeOwned>(&self, path: &str, built_in: &str) -> Result<A, LaunchError> {
+        self.has_read_assets.store(true, Ordering::Relaxed);
+        let Some(folder) = &self.options.assets else {
+            return setup::parse(path.as_ref(), built_in);
+        };
+        let file = folder.join(path);
+        if !folder.is_dir() {
+            Err(LaunchError::failure(format!(
+                "{}: there is no such folder. Check --assets.",
+                folder.display()
+            )))
+        } else if file.exists() {
+            setup::read(&file, "asset")
+        } else {
+            eprintln!("There is no {file:?}, so the built-in one is used.");
+            setup::parse(path.as_ref(), built_in)
+        }
     }
 
     /// An app with Bevy's plugins, for a window or for none, the referee and its history. Add the game to it.
@@ -136,6 +167,11 @@ impl<Flags> Launch<Flags> {
         }
         if options.setup.is_some() && !self.has_read_setup.load(Ordering::Relaxed) {
             return Err(LaunchError::usage("this game has no options to set. Leave out --setup."));
+        }
+        if options.assets.is_some() && !self.has_read_assets.load(Ordering::Relaxed) {
+            return Err(LaunchError::usage(
+                "this game has no files to override. Leave out --assets.",
+            ));
         }
         let world = app.add_plugins(HistoryPlugin).world_mut();
         self.start_chain(world)?;

@@ -23,14 +23,18 @@ pub(crate) fn read_text(path: &Path, what: &str) -> Result<String, LaunchError> 
     String::from_utf8(bytes).map_err(|_| fail("it is not UTF-8. Save it as UTF-8 text.".to_owned()))
 }
 
-pub(crate) fn read<S: DeserializeOwned>(path: &Path) -> Result<S, LaunchError> {
+pub(crate) fn read<S: DeserializeOwned>(path: &Path, what: &str) -> Result<S, LaunchError> {
+    parse(path, &read_text(path, what)?)
+}
+
+pub(crate) fn parse<S: DeserializeOwned>(path: &Path, text: &str) -> Result<S, LaunchError> {
     // A comment ends only at a line feed.
-    let text = read_text(path, "setup")?.replace("\r\n", "\n").replace('\r', "\n");
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
     let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     ron.from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
         let (file, start, problem) = (path.display(), error.span.start, error.code);
         LaunchError::failure(format!(
-            "{file}:{}:{}: {problem}. A setup is written as `(name: value, name: value)`.",
+            "{file}:{}:{}: {problem}. The file is written as `(name: value, name: value)`.",
             start.line, start.col
         ))
     })

@@ -7,10 +7,10 @@ use leafwing_input_manager::{
     clashing_inputs::BasicInputs,
     prelude::{Actionlike, Buttonlike, ClashStrategy, InputMap, updating::CentralInputStore},
 };
-use troupe_referee::{AnyAction, Seat};
-use troupe_screen::KeyPress;
+use troupe_referee::{Action, AnyAction, Held, Hold, Seat};
+use troupe_screen::{KeyPress, Keys};
 
-use crate::Typed;
+use crate::{Pad, Typed, pad::Pads};
 
 /// Each direction with its name, its offset with `y` down, and its keys.
 const DIRECTIONS: [(&str, [i32; 2], char, KeyCode, KeyCode); 8] = {
@@ -40,7 +40,17 @@ impl Actionlike for Control {
 #[derive(Clone)]
 pub(crate) enum Effect {
     Submit(AnyAction),
+    Hold(Grip),
     Write(Arc<dyn Fn(&mut Commands) + Send + Sync>),
+}
+
+/// A control that is down for as long as one of its keys is.
+#[derive(Clone)]
+pub(crate) struct Grip {
+    pub(crate) press: AnyAction,
+    pub(crate) release: AnyAction,
+    /// Whether the game has it down for an actor, if that can hold it at all.
+    pub(crate) is_held: Arc<dyn Fn(EntityRef) -> Option<bool> + Send + Sync>,
 }
 
 #[derive(Clone)]
@@ -89,6 +99,21 @@ impl Bindings {
         self.control(name.into(), Effect::Submit(action.into()), true)
     }
 
+    /// Adds a control that keeps `control` in the seat's [`Held`] while its key is down, and for at
+    /// least one step. The game registers the type with `add_held`.
+    pub fn hold<C: Action + PartialEq>(
+        self,
+        name: impl Into<Cow<'static, str>>,
+        control: C,
+    ) -> Self {
+        let grip = Grip {
+            press: Hold(control.clone(), true).into(),
+            release: Hold(control.clone(), false).into(),
+            is_held: Arc::new(move |actor| Some(actor.get::<Held<C>>()?.has(control.clone()))),
+        };
+        self.control(name.into(), Effect::Hold(grip), false)
+    }
+
     /// Adds a control that writes a message, for what is no move in the game, such as opening a menu.
     pub fn message<M: Message + Clone>(
         self,
@@ -99,7 +124,8 @@ impl Bindings {
         self.control(name.into(), Effect::Write(Arc::new(write)), false)
     }
 
-    /// Binds a key, a [`Typed`] character or a chord with modifier keys to the last control added.
+    /// Binds a key, a [`Typed`] character, a chord with modifier keys or a [`Pad`] to the last
+    /// control added.
     pub fn key(mut self, key: impl Buttonlike) -> Self {
         if let Some(entry) = self.entries.last() {
             self.map.insert(entry.control.clone(), key);
@@ -145,7 +171,9 @@ impl Bindings {
 
     pub(crate) fn actions(&self) -> impl Iterator<Item = (&str, &AnyAction)> {
         self.entries.iter().filter_map(|entry| match &entry.effect {
-            Effect::Submit(action) => Some((&*entry.control.0, action)),
+            Effect::Submit(action) | Effect::Hold(Grip { press: action, .. }) => {
+                Some((&*entry.control.0, action))
+            }
             Effect::Write(_) => None,
         })
     }
@@ -156,9 +184,47 @@ impl Bindings {
         self
     }
 
+    /// What this frame's presses do, and whether each is a key's repeat.
+    pub(crate) fn pressed<'a>(
+        &'a self,
+        keys: &'a Keys,
+        pads: &'a Pads,
+    ) -> impl Iterator<Item = (&'a Effect, bool)> {
+        let by_key = keys.iter().filter_map(|press| {
+            let entry = self.entry_of(press).filter(|entry| entry.repeats || !press.is_repeat)?;
+            Some((&entry.effect, press.is_repeat))
+        });
+        let buttons = pads.of(self.seat).into_iter().flat_map(|pad| &pad.presses);
+        by_key
+            .chain(buttons.filter_map(|&button| Some((&self.entry_of_pad(button)?.effect, false))))
+    }
+
+    /// Each control that can be held, and whether a key or a button of it is down.
+    pub(crate) fn grips<'a>(
+        &'a self,
+        keys: &'a Keys,
+        pads: &'a Pads,
+    ) -> impl Iterator<Item = (&'a Grip, bool)> {
+        let buttons = pads.of(self.seat).into_iter().flat_map(|pad| &pad.down);
+        let by_key = keys.down().filter_map(|press| self.entry_of(press));
+        let down = by_key.chain(buttons.filter_map(|&button| self.entry_of_pad(button)));
+        let down: Vec<_> = down.map(|entry| &entry.control).collect();
+        self.entries.iter().filter_map(move |entry| match &entry.effect {
+            Effect::Hold(grip) => Some((grip, down.contains(&&entry.control))),
+            _ => None,
+        })
+    }
+
+    fn entry_of_pad(&self, button: Pad) -> Option<&Entry> {
+        let mut store = CentralInputStore::default();
+        store.update_buttonlike(button, ButtonValue::from_pressed(true));
+        let now = self.map.process_actions(None, &store, ClashStrategy::PressAll);
+        self.entries.iter().find(|entry| now.pressed(&entry.control))
+    }
+
     /// Leafwing's own systems see only the keys that are down when a frame ends, and so lose quick
     /// taps. This asks the same map about each press by itself.
-    pub(crate) fn effect_of(&self, press: &KeyPress) -> Option<&Effect> {
+    fn entry_of(&self, press: &KeyPress) -> Option<&Entry> {
         use KeyCode::*;
         let down = ButtonValue::from_pressed(true);
         let pressed = |store: &CentralInputStore| {
@@ -176,7 +242,7 @@ impl Bindings {
                 let now = pressed(&store);
                 self.entries.iter().find(|entry| now.pressed(&entry.control))
             });
-        let entry = by_character.or_else(|| {
+        by_character.or_else(|| {
             let mut store = CentralInputStore::default();
             press.modifiers.iter().for_each(|&key| store.update_buttonlike(key, down));
             let before = pressed(&store);
@@ -185,8 +251,7 @@ impl Bindings {
             self.entries
                 .iter()
                 .find(|entry| now.pressed(&entry.control) && !before.pressed(&entry.control))
-        })?;
-        (entry.repeats || !press.is_repeat).then_some(&entry.effect)
+        })
     }
 }
 
@@ -194,6 +259,12 @@ fn label(key: &dyn Buttonlike) -> String {
     let any = key.as_reflect();
     if let Some(Typed(character)) = any.downcast_ref() {
         character.to_string()
+    } else if let Some(pad) = any.downcast_ref() {
+        match pad {
+            Pad::Button(button) => format!("Gamepad {button:?}"),
+            Pad::Plus(axis) => format!("Gamepad {axis:?}+"),
+            Pad::Minus(axis) => format!("Gamepad {axis:?}-"),
+        }
     } else if let BasicInputs::Chord(parts) = key.decompose() {
         // A modifier comes apart into its left and right key.
         let sideless = |name: String| {

@@ -5,26 +5,30 @@
 
 mod bindings;
 mod checks;
+mod pad;
 mod typed;
 
-use bevy::prelude::*;
+use bevy::{ecs::resource::IsResource, input::gamepad::GamepadButtonStateChangedEvent, prelude::*};
 use troupe_flow::FrameSystems;
 use troupe_modules::{
     Module, ModuleAppExt, ModuleState, ModuleSwitched, Preflight, PreflightSystems,
+    module_has_input,
 };
-use troupe_referee::{RefereePlugin, Seats};
+use troupe_referee::{RefereePlugin, Seat, Seats};
 use troupe_screen::{Keys, ScreenPlugin, ScreenSystems};
 
 use bindings::Effect;
 pub use bindings::{Bindings, Control};
 pub use leafwing_input_manager;
+pub use pad::Pad;
+use pad::Pads;
 pub use typed::Typed;
 
 /// What most users of this crate need.
 pub mod prelude {
     pub use leafwing_input_manager::prelude::ModifierKey;
 
-    pub use crate::{Bindings, Controls, PlayerAppExt, PlayerPlugin, PlayerSystems, Typed};
+    pub use crate::{Bindings, Controls, Pad, PlayerAppExt, PlayerPlugin, PlayerSystems, Typed};
 }
 
 /// Turns this frame's keys into actions, in [`FrameSystems::Input`].
@@ -33,7 +37,8 @@ pub struct PlayerSystems;
 
 /// Adds the module `player`, and its alternative `autopilot`, which hands the seats to the game's bot.
 ///
-/// While `player` is off or paused, keys do nothing, and none of them is kept for later.
+/// While `player` is off or paused, keys do nothing, none of them is kept for later, and what was
+/// held is let go.
 /// Under the autopilot, the controls that only write a message still work.
 #[derive(Default)]
 pub struct PlayerPlugin;
@@ -52,6 +57,16 @@ impl Plugin for PlayerPlugin {
             Module::new(Self::AUTOPILOT).about("Lets the bot play").alternative_to(Self::NAME);
         app.add_plugins((RefereePlugin, ScreenPlugin))
             .init_resource::<Controls>()
+            .init_resource::<Pads>()
+            .add_message::<GamepadButtonStateChangedEvent>()
+            // Outside the module, since what is held has to be let go when that goes off.
+            .add_systems(
+                PreUpdate,
+                (pad::read_pads, module_has_input(Self::NAME).pipe(follow_held_keys))
+                    .chain()
+                    .after(ScreenSystems)
+                    .before(PlayerSystems),
+            )
             .configure_sets(
                 PreUpdate,
                 PlayerSystems.in_set(FrameSystems::Input).after(ScreenSystems),
@@ -84,24 +99,67 @@ impl PlayerAppExt for App {
     }
 }
 
-fn submit_actions(keys: Res<Keys>, controls: Res<Controls>, mut seats: ResMut<Seats>) {
-    for press in keys.iter() {
-        for bindings in controls.iter() {
-            if let Some(Effect::Submit(action)) = bindings.effect_of(press)
-                && !(press.is_repeat && seats.pending(bindings.seat) > 0)
-            {
-                seats.submit(bindings.seat, action.clone());
+fn submit_actions(
+    keys: Res<Keys>,
+    pads: Res<Pads>,
+    controls: Res<Controls>,
+    mut seats: ResMut<Seats>,
+) {
+    for bindings in controls.iter() {
+        for (effect, is_repeat) in bindings.pressed(&keys, &pads) {
+            match effect {
+                Effect::Submit(action) if !is_repeat || seats.pending(bindings.seat) == 0 => {
+                    seats.submit(bindings.seat, action.clone())
+                }
+                Effect::Hold(grip) => seats.submit(bindings.seat, grip.press.clone()),
+                _ => {}
             }
         }
     }
 }
 
-fn write_messages(keys: Res<Keys>, controls: Res<Controls>, mut commands: Commands) {
-    for press in keys.iter() {
-        for bindings in controls.iter() {
-            if let Some(Effect::Write(write)) = bindings.effect_of(press) {
-                write(&mut commands);
+/// Compares the keys with the game's own state, so that a load, a pause or a lost focus cannot
+/// leave a control stuck.
+fn follow_held_keys(
+    In(has_input): In<bool>,
+    keys: Res<Keys>,
+    pads: Res<Pads>,
+    controls: Res<Controls>,
+    actors: Query<(&Seat, EntityRef), Without<IsResource>>,
+    mut seats: ResMut<Seats>,
+) {
+    for bindings in controls.iter() {
+        // Waiting for the queue also makes the shortest tap last for a step.
+        if seats.bots() || seats.pending(bindings.seat) > 0 {
+            continue;
+        }
+        let is_new = |grip| {
+            let mut pressed = bindings.pressed(&keys, &pads);
+            pressed
+                .any(|(effect, _)| matches!(effect, Effect::Hold(new) if std::ptr::eq(new, grip)))
+        };
+        for (grip, is_down) in bindings.grips(&keys, &pads) {
+            let mut ours = actors.iter().filter(|&(&seat, _)| seat == bindings.seat);
+            match (ours.find_map(|(_, actor)| (grip.is_held)(actor)), is_down && has_input) {
+                (Some(false), true) if !is_new(grip) => {
+                    seats.submit(bindings.seat, grip.press.clone())
+                }
+                (Some(true), false) => seats.submit(bindings.seat, grip.release.clone()),
+                _ => {}
             }
+        }
+    }
+}
+
+fn write_messages(
+    keys: Res<Keys>,
+    pads: Res<Pads>,
+    controls: Res<Controls>,
+    mut commands: Commands,
+) {
+    for (effect, _) in controls.iter().flat_map(|bindings| bindings.pressed(&keys, &pads)) {
+        if let Effect::Write(write) = effect {
+            write(&mut commands);
         }
     }
 }

@@ -6,10 +6,12 @@ use troupe_flow::{FlowAppExt, FlowGraph, Writers};
 use troupe_modules::{Findings, ModuleAppExt, short_name};
 
 use crate::{
-    Act, ActMut, Action, AnyAction, Decision, GameState, NextSetup, RefereeCore, Refusal, Think,
+    Act, ActMut, Action, AnyAction, Decision, GameState, Held, Hold, NextSetup, RefereeCore,
+    Refusal, Think,
     agenda::{self, Postbox},
     brain::{BotSystem, BrainSpec, BrainSystem, Brains, HasBrain},
     game::Setups,
+    held,
     judge::{ClauseInput, ClauseSystem},
     rulebook::{ApplySystem, ClauseSpec, Rule, Rulebook, Stage},
     state,
@@ -53,6 +55,10 @@ pub trait RefereeAppExt {
         check: impl Reader<Act<'static, A>, Result<(), R>, M1>,
         apply: impl IntoSystem<Act<'static, A>, (), M2>,
     ) -> &mut Self;
+
+    /// Registers [`Held<C>`] as state and [`Hold<C>`] as a rule, both under this name. `C` names
+    /// the controls, and is mostly an enum.
+    fn add_held<C: Action + PartialEq>(&mut self, name: &'static str) -> &mut Self;
 
     /// Adds a further check to the rule for `A`. Guards run after the rule's own check, in the
     /// order of their modules' names.
@@ -133,6 +139,14 @@ impl RefereeAppExt for App {
             add_clause::<A, _, _, _>(self, Stage::Check, check, |verdict| verdict.map_err(R::into));
         }
         self
+    }
+
+    fn add_held<C: Action + PartialEq>(&mut self, name: &'static str) -> &mut Self {
+        self.register_state::<Held<C>>(name).add_rule::<Hold<C>, _, _, _>(
+            name,
+            held::can_hold::<C>,
+            held::hold::<C>,
+        )
     }
 
     fn add_guard<A: Action, R: Into<Refusal> + 'static, M>(

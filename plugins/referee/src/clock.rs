@@ -84,6 +84,9 @@ pub struct Pace {
     /// Something else, such as a replay, runs the steps and sets the [`Status`]. Seats' actions
     /// are dropped.
     pub scripted: bool,
+    /// How much of the last step the picture should show, from 0 to 1, for motion to look smooth
+    /// on the fixed clock. Whatever runs the steps sets it in each frame.
+    pub step_shown: f32,
     pub(crate) held: bool,
     pub(crate) fixed_ticks: u32,
 }
@@ -105,6 +108,7 @@ impl Default for Pace {
             bot_delay: Duration::from_millis(120),
             flat_out: false,
             scripted: false,
+            step_shown: 1.0,
             held: false,
             fixed_ticks: 0,
         }

@@ -14,6 +14,7 @@ mod clock;
 mod codec;
 mod dice;
 mod game;
+mod held;
 mod id;
 mod judge;
 mod moment;
@@ -25,6 +26,7 @@ mod seats;
 mod snapshot;
 mod state;
 mod stepper;
+mod stored;
 mod table;
 mod turn;
 
@@ -41,6 +43,7 @@ pub use brain::{Decision, Think};
 pub use clock::{Clock, Pace, Progress, Status};
 pub use dice::{Dice, Stream};
 pub use game::{Endless, GameCommandsExt, GameStarted, NextGame, NextSetup, Outcome};
+pub use held::{Held, Hold};
 pub use id::{Id, Ids};
 pub use judge::May;
 pub use rand;
@@ -50,8 +53,9 @@ pub use rulebook::StoredAction;
 pub use script::{GameEvent, Roster, SeatInput, Stalled, add_listener, repeat_step};
 pub use seats::{Seat, Seats};
 pub use snapshot::{Checksum, GameWorldExt, Restored, Snapshot, StateError};
-pub use state::GameState;
+pub use state::{GameState, StateRegistry};
 pub use stepper::StepTimed;
+pub use stored::StoredState;
 pub use turn::{Frozen, Turn};
 
 /// What most users of this crate need.
@@ -60,9 +64,9 @@ pub mod prelude {
 
     pub use crate::{
         Act, ActMut, AnyAction, Applied, Clock, Decision, Dice, Endless, Frozen, GameCommandsExt,
-        GameStarted, GameWorldExt, Id, Ids, Later, May, NextGame, NextSetup, Outcome, Pace,
-        Progress, RefereeAppExt, RefereePlugin, RefereeSystems, Refusal, Refused, Restored, Seat,
-        Seats, Status, Stream, Think, To, Totals, Turn, allow,
+        GameStarted, GameWorldExt, Held, Hold, Id, Ids, Later, May, NextGame, NextSetup, Outcome,
+        Pace, Progress, RefereeAppExt, RefereePlugin, RefereeSystems, Refusal, Refused, Restored,
+        Seat, Seats, Status, Stream, Think, To, Totals, Turn, allow,
     };
 }
 
@@ -98,7 +102,7 @@ impl Plugin for RefereeCore {
     fn build(&self, app: &mut App) {
         app.add_plugins(FlowPlugin)
             .contain_faults(Step)
-            .init_resource::<state::Registry>()
+            .init_resource::<state::StateRegistry>()
             .init_resource::<rulebook::Rulebook>()
             .init_resource::<brain::Brains>()
             .init_resource::<agenda::Postbox>()

@@ -9,7 +9,7 @@ use crate::{
     Id, Outcome, StoredAction,
     moment::{Input, NoPlan, Source},
     rulebook::Rulebook,
-    state::Registry,
+    state::StateRegistry,
     stepper,
 };
 
@@ -135,7 +135,7 @@ impl Roster {
             world.resource::<Modules>().iter().filter(|module| names.contains(&module.name()));
         let mut roster = Self {
             rules: book.rules.iter().map(|rule| rule.name).collect(),
-            states: world.resource::<Registry>().keys().copied().collect(),
+            states: world.resource::<StateRegistry>().0.keys().copied().collect(),
             modules: modules.cloned().collect(),
         };
         roster.rules.sort_unstable();

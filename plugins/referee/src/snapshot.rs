@@ -10,7 +10,7 @@ use crate::{
     codec::{CodecError, put_number, take_number},
     game::Blank,
     script::announce,
-    state::Registry,
+    state::StateRegistry,
     stepper::Spoiled,
     table::{self, Table},
 };
@@ -145,7 +145,7 @@ impl GameWorldExt for World {
             return Err(StateError::Spoiled);
         }
         let mut sections = BTreeMap::new();
-        for (&name, state) in self.resource::<Registry>().iter() {
+        for (&name, state) in self.resource::<StateRegistry>().0.iter() {
             sections.insert(name.into(), (state.encode)(self).map_err(format_error(name))?);
         }
         // The map holds them in long runs, which this sort makes use of.
@@ -176,7 +176,7 @@ fn entities_of(snapshot: &Snapshot) -> Result<(u64, Vec<Id>), CodecError> {
 }
 
 pub(crate) fn replace_state(world: &mut World, snapshot: &Snapshot) -> Result<(), StateError> {
-    let registry = world.resource::<Registry>();
+    let registry = &world.resource::<StateRegistry>().0;
     let mut held =
         snapshot.sections.iter().filter(|(name, bytes)| !bytes.is_empty() && *name != ENTITIES);
     if let Some((name, _)) = held.find(|(name, _)| !registry.contains_key(&***name)) {
@@ -244,6 +244,6 @@ fn despawn_strangers(world: &mut World, entities: &[Id]) {
     }
 }
 
-fn format_error(name: &str) -> impl Fn(CodecError) -> StateError {
+pub(crate) fn format_error(name: &str) -> impl Fn(CodecError) -> StateError {
     move |error| StateError::Format { name: name.to_owned(), reason: error.to_string() }
 }

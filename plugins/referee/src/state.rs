@@ -12,7 +12,7 @@ use troupe_modules::{Findings, short_name};
 
 use crate::{
     Id, Ids,
-    codec::CodecError,
+    codec::{self, CodecError},
     table::{self, Table},
 };
 
@@ -33,17 +33,19 @@ pub(crate) trait Decoded {
 
 #[derive(Clone, Copy)]
 pub(crate) struct StateType {
-    type_id: TypeId,
+    pub(crate) type_id: TypeId,
     type_name: &'static str,
     /// Gives no bytes if the world holds no value.
     pub(crate) encode: fn(&World) -> Result<Vec<u8>, CodecError>,
     /// Also takes the ids of all entities.
     pub(crate) decode: fn(&[u8], &[Id]) -> Result<Box<dyn Decoded>, CodecError>,
+    pub(crate) insert_one: fn(&mut EntityWorldMut, &[u8]) -> Result<(), CodecError>,
     pub(crate) is_resource: bool,
 }
 
-#[derive(Resource, Default, Deref)]
-pub(crate) struct Registry(BTreeMap<&'static str, StateType>);
+/// The types that are registered as game state.
+#[derive(Resource, Default)]
+pub struct StateRegistry(pub(crate) BTreeMap<&'static str, StateType>);
 
 pub(crate) fn register<T: GameState>(app: &mut App, name: &'static str, writers: Writers) {
     let world = app.world_mut();
@@ -51,7 +53,7 @@ pub(crate) fn register<T: GameState>(app: &mut App, name: &'static str, writers:
     let is_clash = |&(&other, state): &(&&str, &StateType)| {
         other == name || state.type_id == TypeId::of::<T>()
     };
-    if let Some((&other, state)) = world.resource::<Registry>().iter().find(is_clash) {
+    if let Some((&other, state)) = world.resource::<StateRegistry>().0.iter().find(is_clash) {
         if (other, state.type_id) != (name, TypeId::of::<T>()) {
             world.resource::<Findings>().error(
                 format!(
@@ -80,10 +82,11 @@ pub(crate) fn register<T: GameState>(app: &mut App, name: &'static str, writers:
         type_id: TypeId::of::<T>(),
         type_name,
         is_resource,
+        insert_one: |entity, bytes| codec::decode::<T>(bytes).map(|value| _ = entity.insert(value)),
         encode: if is_resource { encode_resource::<T> } else { encode_rows::<T> },
         decode: if is_resource { decode_resource::<T> } else { decode_rows::<T> },
     };
-    world.resource_mut::<Registry>().0.insert(name, state);
+    world.resource_mut::<StateRegistry>().0.insert(name, state);
     if is_resource {
         FlowGraph::guard_resource::<T>(app, writers);
     } else {

@@ -79,6 +79,9 @@ pub(crate) fn run_steps(
     moment::refuse_hopeless(world, &seated, status == Status::Over);
     publish_channels(world);
     world.resource_mut::<Status>().set_if_neq(status);
+    let is_moving = is_real_time && status == Status::Running && !pace.held;
+    let ahead = world.resource::<Time<Fixed>>().overstep_fraction();
+    world.resource_mut::<Pace>().step_shown = if is_moving { ahead } else { 1.0 };
     if status == Status::Running || steps_run > 0 {
         world.write_message(KeepAwake);
     }

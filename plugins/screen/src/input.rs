@@ -50,6 +50,8 @@ pub struct Keys {
     #[deref]
     presses: Vec<KeyPress>,
     undecided: Vec<KeyPress>,
+    down: Vec<KeyPress>,
+    is_captured: bool,
     modifiers: Vec<KeyCode>,
 }
 
@@ -89,6 +91,7 @@ pub(crate) fn sort_input(
     focus_may_move |= new.iter().any(|press| press.key == KeyCode::Tab);
     if focus_lost.read().count() > 0 {
         keys.modifiers.clear();
+        keys.down.clear();
     }
 
     // The UI's claim is a frame old. After a click or a Tab it may be about to change, so the keys
@@ -100,16 +103,23 @@ pub(crate) fn sort_input(
     } else {
         keys.presses.extend(new);
     }
+    keys.is_captured = capture.keyboard;
     if capture.keyboard {
         keys.presses.clear();
     }
 }
 
 impl Keys {
+    /// The presses whose keys are still down. There are none while a UI has the keyboard.
+    pub fn down(&self) -> impl Iterator<Item = &KeyPress> {
+        self.down.iter().filter(|press| !self.is_captured && !self.undecided.contains(press))
+    }
+
     fn note(&mut self, event: &KeyboardInput) -> Option<KeyPress> {
         use KeyCode::*;
         let key = event.key_code;
         self.modifiers.retain(|&held| held != key);
+        self.down.retain(|held| held.key != key);
         let press = event.state.is_pressed().then(|| KeyPress {
             key,
             typed: match &event.logical_key {
@@ -124,6 +134,7 @@ impl Keys {
         {
             self.modifiers.push(key);
         }
+        self.down.push(KeyPress { is_repeat: false, ..press.clone() });
         Some(press)
     }
 }

@@ -14,7 +14,9 @@ use super::*;
 const AUTOSAVE: &str = "data/autosave.troupe";
 
 fn autosaving(seed: u64, disk: &Disk) -> TestGame {
-    pond_with(seed, disk, |app| _ = app.insert_resource(Autosave::in_folder("data")))
+    pond_with(seed, disk, |app| {
+        _ = app.add_plugins(ScreenPlugin).insert_resource(Autosave::in_folder("data"))
+    })
 }
 
 fn answer(game: &mut TestGame, request: HistoryRequest) -> &mut TestGame {

@@ -1,0 +1,30 @@
+use std::{any::TypeId, borrow::Cow};
+
+use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::{GameState, StateError, StateRegistry, codec, snapshot::format_error};
+
+/// One component of game state as bytes, under its registered name.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct StoredState {
+    name: Cow<'static, str>,
+    bytes: Vec<u8>,
+}
+
+impl StateRegistry {
+    /// The value as bytes, unless its type is not registered or cannot be written.
+    pub fn store<T: GameState>(&self, value: &T) -> Option<StoredState> {
+        let (&name, _) = self.0.iter().find(|(_, state)| state.type_id == TypeId::of::<T>())?;
+        Some(StoredState { name: name.into(), bytes: codec::encode(value).ok()? })
+    }
+}
+
+impl StoredState {
+    /// Gives an entity this component.
+    pub fn insert_into(&self, entity: &mut EntityWorldMut) -> Result<(), StateError> {
+        let state = entity.resource::<StateRegistry>().0.get(&*self.name);
+        let insert = state.ok_or_else(|| StateError::Unknown(self.name.to_string()))?.insert_one;
+        insert(entity, &self.bytes).map_err(format_error(&self.name))
+    }
+}
