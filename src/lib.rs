@@ -76,6 +76,7 @@ pub mod prelude {
 #[doc = include_str!("../docs/referee.md")]
 #[doc = include_str!("../docs/history.md")]
 #[doc = include_str!("../docs/concerns.md")]
+#[doc = include_str!("../docs/grid.md")]
 #[doc = include_str!("../docs/mix.md")]
 #[doc = include_str!("../docs/command-line.md")]
 struct Manual;

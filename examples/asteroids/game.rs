@@ -78,5 +78,5 @@ fn begin(
     commands.insert_resource(Field::wrapping(setup.field_size()));
     pilot::hire(&mut commands, PLAYER, !demo.0);
     mix.add(ShipMaker::new(PLAYER, berth, 0.0, &tuning))
-        .add((ScoreKeeper { points: 0, ships: tuning.ships.into() }, PLAYER));
+        .add((ScoreKeeper { points: 0, ships: tuning.ships.get().into() }, PLAYER));
 }

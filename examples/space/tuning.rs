@@ -1,6 +1,9 @@
 //! The figures of a ship, which each game reads from its `ship.ron`.
 
-use std::{num::NonZeroU32, ops::Deref};
+use std::{
+    num::{NonZeroU8, NonZeroU32},
+    ops::Deref,
+};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -36,7 +39,7 @@ impl Deref for Amount {
 #[derive(Resource, Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ShipTuning {
-    pub ships: u8,
+    pub ships: NonZeroU8,
     pub extra_ship_every: Option<NonZeroU32>,
     pub radius: Amount,
     pub turn_rate: Amount,

@@ -13,7 +13,7 @@ use game::{Setup, SurvivorPlugin};
 /// A zombie-survival roguelike. Press ? for help and F12 for the debug UI.
 #[derive(clap::Args)]
 struct Flags {
-    /// Play on a text map or a Moving AI .map file, not in a generated town
+    /// Play on a text, Moving AI, Tiled (.tmx) or REXPaint (.xp) map, not in a generated town
     #[arg(long, value_name = "FILE", conflicts_with = "size")]
     map: Option<PathBuf>,
     /// The town's size, in cells a side

@@ -120,8 +120,8 @@ fn bad_input_gets_a_clear_error_and_no_panic() {
         ("chain.ron", r#"[(name: "a", modules: [(name: "stat")])]"#),
     ];
     for (args, status, expected) in [
-        ("--map missing.txt", 1, "missing.txt: cannot read the map"),
-        ("--map .", 1, ".: cannot read the map"),
+        ("--map missing.txt", 1, "missing.txt: cannot read it"),
+        ("--map .", 1, ".: cannot read it"),
         ("--map empty.txt", 1, "empty.txt: the map is empty"),
         ("--map ragged.txt", 1, "ragged.txt:2:3: this row has 2 cells, but the map is 4 wide"),
         ("--map solid.txt", 1, "solid.txt: the map has no cell to stand on"),

@@ -1,23 +1,68 @@
+mod fields;
 mod files;
 mod paths;
+mod published;
 mod sight;
+mod tiled;
+
+use bevy_troupe::{grid::generate, referee::rand::SeedableRng};
 
 use crate::common::*;
 
-/// A 20 by 14 grid with walls, and mud that costs up to 100, in any proportion.
-fn random_grid() -> impl Strategy<Value = Grid> {
-    (0..45_u8, vec((0..100_u8, 0..8_usize), 280)).prop_map(|(walls, cells)| {
-        let mut grid = Grid::new(IVec2::new(20, 14), Terrain::floor("floor")).unwrap();
-        for (cell, (roll, mud)) in grid.cells().zip(cells) {
-            let mud = Terrain::floor("mud").costing([1, 1, 1, 1, 1, 2, 7, 100][mud]);
-            grid.set(cell, &if roll < walls { Terrain::wall("wall") } else { mud }).unwrap();
-        }
-        grid
-    })
+fn legend() -> Legend {
+    Legend::default()
+        .with('+', generate::DOOR)
+        .with_mark('@', generate::FLOOR)
+        .with_name("hero", '@')
 }
 
-fn random_cell() -> impl Strategy<Value = IVec2> {
-    (0..20, 0..14).prop_map(IVec2::from)
+fn grid_of(text: &str) -> Grid {
+    MapFile::parse(text, &legend()).unwrap().grid
+}
+
+/// A grid of any shape, up to well over a word across, with walls, doors and windows in any
+/// proportion. Half of them have mud too, which costs up to 100.
+struct Scene {
+    grid: Grid,
+    dice: Stream,
+    muddiness: u32,
+}
+
+impl Scene {
+    fn new(seed: u64) -> Self {
+        let mut dice = Stream::seed_from_u64(seed);
+        let [long, short] = [140, 40].map(|most| dice.random_range(1..most));
+        let size = if dice.random() { IVec2::new(long, short) } else { IVec2::new(short, long) };
+        let (muddiness, crowding) =
+            ([0, 0, 3, 50][dice.random_range(0..4)], dice.random_range(0..8));
+        let mut scene = Self { grid: Grid::new(size, generate::FLOOR).unwrap(), dice, muddiness };
+        (0..long * short * crowding * crowding / 400).for_each(|_| _ = scene.edit_once());
+        // So that the grid is also built in one go, as after a load.
+        scene.grid = ron::from_str(&ron::to_string(&scene.grid).unwrap()).unwrap();
+        scene
+    }
+
+    fn cell(&mut self) -> IVec2 {
+        self.grid.size().to_array().map(|side| self.dice.random_range(0..side)).into()
+    }
+
+    fn edit_once(&mut self) -> &mut Self {
+        let terrain = match self.dice.random_range(0..100) {
+            roll if roll < self.muddiness => {
+                Terrain::floor("mud").costing([2, 7, 100][roll as usize % 3])
+            }
+            ..80 => generate::WALL,
+            roll => [generate::FLOOR, generate::DOOR, generate::WINDOW][roll as usize % 3].clone(),
+        };
+        let (min, extent) = (self.cell(), [0, 0, 0, 1, 5][self.dice.random_range(0..5)]);
+        let max = min + if self.dice.random() { IVec2::X } else { IVec2::Y } * extent;
+        self.grid.fill(IRect { min, max }, &terrain).unwrap();
+        self
+    }
+
+    fn edit(&mut self) -> &mut Self {
+        self.edit_once().edit_once().edit_once()
+    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Survivor in a real window, driven by real keys and clicks. It needs Linux with Xvfb, xdotool,
+//! The games in a real window, driven by real keys and clicks. It needs Linux with Xvfb, xdotool,
 //! ImageMagick and a Vulkan driver, so it runs only with `--ignored`.
 
 use std::{
@@ -60,7 +60,11 @@ impl Desktop {
     }
 
     fn survivor(&self, args: &str) -> Command {
-        let mut command = example("survivor", &format!("--report {args}"));
+        self.example("survivor", args)
+    }
+
+    fn example(&self, name: &str, args: &str) -> Command {
+        let mut command = example(name, &format!("--report {args}"));
         command
             .env("DISPLAY", &self.display)
             .env("XDG_DATA_HOME", self.folder.path())
@@ -287,4 +291,27 @@ fn a_recording_made_in_a_window_replays_headless_and_a_killed_game_is_continued(
     let continued = desktop.interrupt();
     assert_eq!((&continued["checksum"], &continued["inputs"]), (&replayed["checksum"], &10.into()));
     assert_eq!(continued["modules"]["actors"], "off");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_arcade_games_take_held_keys_and_every_tap_and_replay_headless() {
+    for name in ["asteroids", "spacewar"] {
+        let (mut desktop, folder) = (Desktop::new(), tempfile::tempdir().unwrap());
+        let tape = folder.path().join("tape");
+        let mut command = desktop.example(name, &format!("--seed 1 --record {}", tape.display()));
+        desktop.game = Some(Killed(command.stdout(Stdio::piped()).spawn().unwrap()));
+        desktop.xdotool(&format!(
+            "search --sync --onlyvisible --name {name} windowfocus --sync sleep 2"
+        ));
+        desktop.xdotool("keydown a sleep 1 keyup a sleep 0.5 key space sleep 1 key p");
+        desktop
+            .until("the game is paused", |screen| is_panel(screen, STATS) && has_ink(screen, MAP));
+        let report = desktop.interrupt();
+        assert_eq!(report["inputs"], 3, "a press, a release and a shot");
+        let replay = example(name, &format!("--headless --report --replay {}", tape.display()))
+            .output()
+            .unwrap();
+        assert_eq!(report_of(&replay)["checksum"], report["checksum"]);
+    }
 }

@@ -58,12 +58,8 @@ fn accept_defeat(
 ) {
     for &Beaten { side, berth } in beaten.read() {
         if **endless {
-            mix.add((Score { points: 0, ships: tuning.ships.into() }, side)).add(ShipMaker::new(
-                side,
-                berth,
-                *tuning.respawn_delay,
-                &tuning,
-            ));
+            mix.add((Score { points: 0, ships: tuning.ships.get().into() }, side))
+                .add(ShipMaker::new(side, berth, *tuning.respawn_delay, &tuning));
         } else {
             mix.add((LastLook, Lifetime(2.0)));
         }

@@ -46,7 +46,7 @@ fn round(points: [u32; 2], tuning: &Tuning, ships: &ShipTuning) -> Transaction {
         });
         round
             .add(ShipMaker::new(side, berth, 0.0, ships))
-            .add((ScoreKeeper { points, ships: ships.ships.into() }, side));
+            .add((ScoreKeeper { points, ships: ships.ships.get().into() }, side));
     }
     round
 }

@@ -3,7 +3,11 @@
 use std::ops::RangeInclusive;
 
 use bevy::{platform::collections::HashSet, prelude::*};
-use bevy_troupe::{grid::in_range, prelude::*, referee::rand::seq::SliceRandom};
+use bevy_troupe::{
+    grid::{cells_in, in_range},
+    prelude::*,
+    referee::rand::seq::SliceRandom,
+};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -48,6 +52,12 @@ impl Setup {
             Some(map) if map.marked('@').count() > 1 => {
                 return Err("the map has more than one `@`. Keep one.".into());
             }
+            Some(map)
+                if map.marks.iter().map(|(_, cell)| cell).collect::<HashSet<_>>().len()
+                    < map.marks.len() =>
+            {
+                return Err("the map places two things on one cell. Move one.".into());
+            }
             Some(map) => open_cells(&map.grid).count().checked_sub(map.marks.len().max(1)),
             None if Self::SIZES.contains(&self.size.into()) => {
                 Some((self.size as usize).pow(2) / 2)
@@ -89,7 +99,11 @@ pub fn legend() -> Legend {
     let legend = terrain
         .into_iter()
         .fold(Legend::empty(), |legend, (character, terrain)| legend.with(character, terrain));
-    marks.fold(legend, |legend, mark| legend.with_mark(mark, FLOOR))
+    let legend = marks.fold(legend, |legend, mark| legend.with_mark(mark, FLOOR));
+    let creatures = BESTIARY.iter().map(|(name, creature)| (name.as_str(), creature.mark));
+    let items = Item::ALL.map(|(item, mark, _)| (item.name(), mark));
+    let names = creatures.chain(items).chain(["hero", "player", "start"].map(|name| (name, '@')));
+    names.fold(legend, |legend, (name, mark)| legend.with_name(name, mark))
 }
 
 fn start_game(
@@ -151,10 +165,8 @@ fn know_the_neighbourhood(
 ) {
     let (home, mut explored) = hero.into_inner();
     if let (None, Some(town)) = (&setup.map, levels.get(home.level)) {
-        let around = town::cells(IRect::from_center_half_size(
-            home.cell,
-            IVec2::splat(NEIGHBOURHOOD as i32),
-        ));
+        let around =
+            cells_in(IRect::from_center_half_size(home.cell, IVec2::splat(NEIGHBOURHOOD as i32)));
         explored.learn(
             home.level,
             &town.grid,

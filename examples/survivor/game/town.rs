@@ -1,7 +1,10 @@
 //! Generates a town: a grid of streets, with houses, shops and parks in its blocks.
 
 use bevy::prelude::*;
-use bevy_troupe::{grid::GridError, prelude::*};
+use bevy_troupe::{
+    grid::{GridError, cells_in},
+    prelude::*,
+};
 
 use super::{loot::Item, terrain::*};
 
@@ -70,7 +73,7 @@ impl Builder<'_> {
 
     fn park(&mut self, lot: IRect) -> Built {
         let pond = self.cell_in(lot.inflate(-5));
-        for cell in cells(lot) {
+        for cell in cells_in(lot) {
             let offset = (cell - pond) * IVec2::new(2, 3);
             if offset.length_squared() < 60 {
                 self.grid.set(cell, &WATER)?;
@@ -86,7 +89,7 @@ impl Builder<'_> {
         self.building(walls, walls.min.y)?;
         self.grid.set(walls.center().with_y(walls.max.y), &CLOSED_DOOR)?;
         let aisles = walls.inflate(-3);
-        for cell in cells(aisles)
+        for cell in cells_in(aisles)
             .filter(|cell| (cell.y - aisles.min.y) % 3 == 0 && cell.x != aisles.center().x)
         {
             self.grid.set(cell, &SHELF)?;
@@ -119,7 +122,7 @@ impl Builder<'_> {
         self.grid.fill(walls, &WALL)?;
         let floor = walls.inflate(-1);
         self.grid.fill(floor, &FLOOR)?;
-        for cell in cells(walls).filter(|&cell| !floor.contains(cell)) {
+        for cell in cells_in(walls).filter(|&cell| !floor.contains(cell)) {
             let (inner, from_corner) = (walls.inflate(-2), cell - walls.min);
             let is_across = (inner.min.x..=inner.max.x).contains(&cell.x) && from_corner.x % 3 == 2;
             let is_down = (inner.min.y..=inner.max.y).contains(&cell.y) && from_corner.y % 3 == 2;
@@ -153,9 +156,4 @@ impl Builder<'_> {
             self.dice.random_range(area.min.y..=area.max.y),
         )
     }
-}
-
-pub fn cells(area: IRect) -> impl Iterator<Item = IVec2> {
-    (area.min.y..=area.max.y)
-        .flat_map(move |y| (area.min.x..=area.max.x).map(move |x| IVec2::new(x, y)))
 }

@@ -115,7 +115,8 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
         let limit = (movement.estimate(from, goal) + Movement::STRAIGHT_COST) * LONGEST_DETOUR;
         let path =
             self.pathfinder.find_within(self.grid, movement, from, goal, limit, |_| false)?;
-        self.step_about(*path.steps.first()?)
+        let step = *path.steps.first()?;
+        self.step_about(step)
     }
 
     /// A step on the way to the nearest position for which `is_goal` holds, at most `range` steps away.
@@ -134,7 +135,8 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
             limit,
             is_goal,
         )?;
-        self.step_about(*path.steps.first()?)
+        let step = *path.steps.first()?;
+        self.step_about(step)
     }
 
     /// Others move on, so an actor edges past them and does not plan around them.

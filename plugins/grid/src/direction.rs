@@ -32,6 +32,7 @@ impl Direction {
     pub const STRAIGHT: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
     /// What to add to a cell to get its neighbour.
+    #[inline]
     pub const fn offset(self) -> IVec2 {
         const X: [i32; 8] = [0, 1, 1, 1, 0, -1, -1, -1];
         const Y: [i32; 8] = [-1, -1, 0, 1, 1, 1, 0, -1];
@@ -39,17 +40,32 @@ impl Direction {
     }
 
     /// The direction that has the same signs as `offset`. Zero has none.
+    #[inline]
     pub fn of(offset: IVec2) -> Option<Self> {
-        Self::ALL.into_iter().find(|direction| direction.offset() == offset.signum())
+        use Direction::*;
+        const NUMBERS: [Option<Direction>; 9] = [
+            Some(NorthWest),
+            Some(North),
+            Some(NorthEast),
+            Some(West),
+            None,
+            Some(East),
+            Some(SouthWest),
+            Some(South),
+            Some(SouthEast),
+        ];
+        NUMBERS[(3 * offset.y.signum() + offset.x.signum() + 4) as usize]
     }
 
     /// Whether it changes both coordinates.
+    #[inline]
     pub const fn is_diagonal(self) -> bool {
         self as usize % 2 == 1
     }
 
     /// This direction turned clockwise by some eighths of a circle.
+    #[inline]
     pub const fn turned(self, eighths: i32) -> Self {
-        Self::ALL[(self as i32 + eighths % 8).rem_euclid(8) as usize]
+        Self::ALL[((self as i32).wrapping_add(eighths) & 7) as usize]
     }
 }

@@ -1,87 +1,110 @@
-//! Reads maps from text.
+//! Reads maps from files.
 
+mod error;
+mod legend;
 mod moving_ai;
+mod rexpaint;
+mod scenario;
+mod text;
+mod tiled;
 
 use std::{
-    collections::BTreeMap,
-    fmt,
     fs::File,
-    io::Read,
-    path::{Path, PathBuf},
+    io::{self, Read},
+    path::Path,
 };
 
 use bevy_math::IVec2;
+use serde::{Deserialize, Serialize};
 
-use crate::{Grid, Terrain, grid::Unchecked};
-
-/// Room for the largest grid in two-byte characters.
-const LARGEST_FILE: u64 = 2 * (Grid::LARGEST as u64 + 1).pow(2);
-
-/// What the characters of a text map stand for.
-#[derive(Clone, Debug)]
-pub struct Legend(BTreeMap<char, (Terrain, bool)>);
-
-impl Legend {
-    /// A legend that knows no character.
-    pub fn empty() -> Self {
-        Self(BTreeMap::new())
-    }
-
-    /// Adds a character that stands for a terrain.
-    pub fn with(mut self, character: char, terrain: Terrain) -> Self {
-        self.0.insert(character, (terrain, false));
-        self
-    }
-
-    /// Adds a character that stands for something placed on a terrain, such as the hero. Where
-    /// it occurs is listed in [`MapFile::marks`].
-    pub fn with_mark(mut self, character: char, beneath: Terrain) -> Self {
-        self.0.insert(character, (beneath, true));
-        self
-    }
-}
-
-impl Default for Legend {
-    /// `.` is the terrain "floor", and `#` is "wall".
-    fn default() -> Self {
-        Self::empty().with('.', Terrain::floor("floor")).with('#', Terrain::wall("wall"))
-    }
-}
+use crate::Grid;
+pub use error::MapError;
+pub use legend::Legend;
+pub use scenario::Problem;
 
 /// A map as read from a file.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MapFile {
     /// Its terrain.
     pub grid: Grid,
-    /// Each [mark](Legend::with_mark) with its cell, row by row.
+    /// Each [mark](Legend::with_mark) with its cell.
     pub marks: Vec<(char, IVec2)>,
+    /// Every object of a Tiled map, whether or not it is a mark.
+    #[serde(default)]
+    pub spawns: Vec<Spawn>,
+    /// The tile layers of a Tiled or REXPaint map, from the bottom up, to draw it by. They are not saved.
+    #[serde(skip)]
+    pub layers: Vec<Layer>,
+}
+
+/// An object of a Tiled map.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Spawn {
+    /// Its name.
+    pub name: String,
+    /// Its class, or else its tile's.
+    pub class: String,
+    /// Where its middle is, which may be off the grid.
+    pub cell: IVec2,
+}
+
+/// One layer of tiles.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Layer {
+    /// Its name.
+    pub name: String,
+    /// For each of [`Grid::cells`]: REXPaint's glyph, or Tiled's global id with its flips in the
+    /// top bits, where 0 is no tile.
+    pub tiles: Vec<u32>,
+    /// How many cells have a tile, or a glyph that is no blank.
+    pub nonempty: usize,
+}
+
+impl Layer {
+    /// The bits of a tile that are its id.
+    pub const ID: u32 = u32::MAX >> 4;
+
+    /// Each cell's id, without its flips.
+    pub fn ids(&self) -> impl Iterator<Item = u32> {
+        self.tiles.iter().map(|tile| tile & Self::ID)
+    }
+}
+
+impl From<Grid> for MapFile {
+    fn from(grid: Grid) -> Self {
+        Self { grid, marks: Vec::new(), spawns: Vec::new(), layers: Vec::new() }
+    }
 }
 
 impl MapFile {
-    /// Reads a file as [`parse`](Self::parse) does. It has to be UTF-8.
+    /// The most bytes in a file, which is room for the largest grid in two-byte characters.
+    pub const LARGEST_FILE: u64 = 2 * (Grid::LARGEST as u64 + 1).pow(2);
+    /// The most cells in all the layers of a Tiled or REXPaint map together.
+    pub const MOST_TILES: usize = 1 << 24;
+
+    /// Reads a file: Tiled's if its name ends in `.tmx`, REXPaint's for `.xp`, and any other as
+    /// [text](Self::parse).
     pub fn read(path: impl AsRef<Path>, legend: &Legend) -> Result<Self, MapError> {
-        let path = path.as_ref();
-        let unreadable = |error: std::io::Error| {
-            let cure = match error.kind() {
-                std::io::ErrorKind::InvalidData => "Save it as UTF-8 text.",
-                _ => "Check the path.",
-            };
-            MapError::new(None, format!("cannot read the map: {error}. {cure}"))
+        Self::read_with(path.as_ref(), legend, read_file)
+    }
+
+    /// The same from anywhere. `read` gives the bytes of the map, and of each file that it refers to.
+    pub fn read_with(
+        path: &Path,
+        legend: &Legend,
+        mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Self, MapError> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let read = &mut |path: &Path| within_limit(read(path)).map_err(|error| error.in_file(path));
+        let map = match &*extension {
+            "tmx" => tiled::parse(path, legend, read),
+            "xp" => rexpaint::parse(&read(path)?, legend),
+            "tmj" | "tsx" | "json" | "ldtk" => Err(MapError::of(format!(
+                "a `.{extension}` file is not supported. Export the map as `.tmx`."
+            ))),
+            _ => as_text(&read(path)?).and_then(|text| Self::parse(text, legend)),
         };
-        let read = || {
-            let file = File::open(path).map_err(unreadable)?;
-            if file.metadata().map_err(unreadable)?.len() > LARGEST_FILE {
-                let side = Grid::LARGEST;
-                return Err(MapError::new(
-                    None,
-                    format!("the file is too large. A map can be {side} by {side} cells."),
-                ));
-            }
-            let mut text = String::new();
-            file.take(LARGEST_FILE).read_to_string(&mut text).map_err(unreadable)?;
-            Self::parse(&text, legend)
-        };
-        read().map_err(|error| MapError { file: Some(path.to_owned()), ..error })
+        map.map_err(|error| error.in_file(path))
     }
 
     /// Reads a text map, one character a cell, or a Moving AI map, which is known by its first
@@ -90,19 +113,7 @@ impl MapFile {
     /// Any line ends, a byte order mark, and blank lines before and after the map are accepted.
     /// So is white space around the rows, unless the legend gives the space a meaning.
     pub fn parse(text: &str, legend: &Legend) -> Result<Self, MapError> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        let keeps_spaces = legend.0.contains_key(&' ');
-        let mut lines: Vec<Line> = (1..)
-            .zip(text.split(['\n', '\r']))
-            .map(|(number, text)| Line::new(number, text, keeps_spaces))
-            .skip_while(|line| line.text.is_empty())
-            .collect();
-        while lines.pop_if(|line| line.text.is_empty()).is_some() {}
-        if moving_ai::is_header(&lines) {
-            moving_ai::parse(&lines)
-        } else {
-            parse_rows(&lines, legend, None)
-        }
+        text::parse(text, legend)
     }
 
     /// The cells that have this mark.
@@ -111,101 +122,39 @@ impl MapFile {
     }
 }
 
-struct Line<'a> {
-    number: usize,
-    indent: usize,
-    text: &'a str,
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    if file.metadata()?.len() > MapFile::LARGEST_FILE {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    file.take(MapFile::LARGEST_FILE + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
-impl<'a> Line<'a> {
-    fn new(number: usize, whole: &'a str, keeps_spaces: bool) -> Self {
-        let (indent, text) = if keeps_spaces {
-            (0, whole)
-        } else {
-            (whole.chars().take_while(|c| c.is_whitespace()).count(), whole.trim())
-        };
-        Self { number, indent, text }
-    }
-
-    fn error(&self, column: usize, problem: String) -> MapError {
-        MapError::new(Some((self.number, self.indent + column + 1)), problem)
+fn within_limit(bytes: io::Result<Vec<u8>>) -> Result<Vec<u8>, MapError> {
+    match bytes {
+        Ok(bytes) if bytes.len() as u64 <= MapFile::LARGEST_FILE => Ok(bytes),
+        Err(error) if error.kind() != io::ErrorKind::FileTooLarge => {
+            Err(MapError::of(format!("cannot read it: {error}. Check the path.")))
+        }
+        _ => Err(MapError::of(format!(
+            "the file is too large. A map can be {0} by {0} cells.",
+            Grid::LARGEST
+        ))),
     }
 }
 
-fn parse_rows(rows: &[Line], legend: &Legend, width: Option<usize>) -> Result<MapFile, MapError> {
-    let Some(first) = rows.first() else {
-        return Err(MapError::new(
-            None,
-            "the map is empty. Write one line for each row of cells.".to_owned(),
-        ));
+fn as_text(bytes: &[u8]) -> Result<&str, MapError> {
+    let text = str::from_utf8(bytes)
+        .map_err(|_| MapError::of("it is not UTF-8. Save it as UTF-8 text."))?;
+    Ok(text.trim_start_matches('\u{feff}'))
+}
+
+fn check_tiles(count: usize) -> Result<(), MapError> {
+    let problem = || {
+        format!(
+            "its layers have over {} cells together. Make it smaller, or merge layers.",
+            MapFile::MOST_TILES
+        )
     };
-    let width = width.unwrap_or_else(|| first.text.chars().count());
-    let whole = |error: crate::GridError| MapError::new(None, format!("{error}."));
-    let size = Grid::checked_size(width as i64, rows.len() as i64).map_err(whole)?;
-
-    let mut palette = Vec::new();
-    let mut meanings = BTreeMap::new();
-    for (&character, (terrain, is_mark)) in &legend.0 {
-        if !palette.contains(terrain) {
-            palette.push(terrain.clone());
-        }
-        let id = palette.iter().position(|known| known == terrain).unwrap_or_default();
-        meanings.insert(character, (id as u8, *is_mark));
-    }
-    let (mut cells, mut marks) = (Vec::new(), Vec::new());
-    for (y, row) in rows.iter().enumerate() {
-        let length = row.text.chars().count();
-        if length != width {
-            let problem = format!(
-                "this row has {length} cells, but the map is {width} wide. Make all rows equally long."
-            );
-            return Err(row.error(length.min(width), problem));
-        }
-        for (x, character) in row.text.chars().enumerate() {
-            let &(id, is_mark) = meanings.get(&character).ok_or_else(|| {
-                let known: Vec<_> = legend.0.keys().map(|known| format!("{known:?}")).collect();
-                row.error(
-                    x,
-                    format!("{character:?} stands for nothing. Use one of {}.", known.join(" ")),
-                )
-            })?;
-            cells.push(id);
-            marks.extend(is_mark.then_some((character, IVec2::new(x as i32, y as i32))));
-        }
-    }
-    let grid = Grid::try_from(Unchecked { size, palette, cells }).map_err(whole)?;
-    Ok(MapFile { grid, marks })
+    if count <= MapFile::MOST_TILES { Ok(()) } else { Err(MapError::of(problem())) }
 }
-
-/// Why a map could not be read. It prints as `file:line:column: problem and cure`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MapError {
-    /// The file, if the map came from one.
-    pub file: Option<PathBuf>,
-    /// The line and column, counted from 1.
-    pub place: Option<(usize, usize)>,
-    /// What is wrong, and what to do.
-    pub problem: String,
-}
-
-impl MapError {
-    fn new(place: Option<(usize, usize)>, problem: String) -> Self {
-        Self { file: None, place, problem }
-    }
-}
-
-impl fmt::Display for MapError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.file, self.place) {
-            (Some(file), Some((line, column))) => {
-                write!(f, "{}:{line}:{column}: ", file.display())?
-            }
-            (Some(file), None) => write!(f, "{}: ", file.display())?,
-            (None, Some((line, column))) => write!(f, "line {line}, column {column}: ")?,
-            (None, None) => {}
-        }
-        f.write_str(&self.problem)
-    }
-}
-
-impl std::error::Error for MapError {}

@@ -1,7 +1,7 @@
 use bevy_math::{IRect, IVec2};
 use serde::{Deserialize, Serialize};
 
-use crate::{Terrain, TerrainId};
+use crate::{Direction, Movement, Terrain, TerrainId, index::Index};
 
 /// A rectangle of terrain. Everything outside it is blocked and opaque.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -10,6 +10,8 @@ pub struct Grid {
     size: IVec2,
     palette: Vec<Terrain>,
     cells: Vec<u8>,
+    #[serde(skip)]
+    pub(crate) lookup: Index,
 }
 
 /// Why a grid could not be made or changed.
@@ -21,6 +23,9 @@ pub enum GridError {
     /// The cell is not on the grid.
     #[error("the cell {0} is outside the map")]
     Outside(IVec2),
+    /// A generator has no room.
+    #[error("a generated map needs at least {least} cells a side", least = crate::generate::SMALLEST)]
+    TooSmall,
     /// The palette is full.
     #[error("a map can have {most} kinds of terrain at most", most = Grid::MOST_TERRAINS)]
     TooManyTerrains,
@@ -38,7 +43,8 @@ impl Grid {
     /// A grid that is all of one terrain.
     pub fn new(size: IVec2, terrain: Terrain) -> Result<Self, GridError> {
         let size = Self::checked_size(size.x.into(), size.y.into())?;
-        Ok(Self { size, palette: vec![terrain], cells: vec![0; size.element_product() as usize] })
+        Unchecked { size, palette: vec![terrain], cells: vec![0; size.element_product() as usize] }
+            .try_into()
     }
 
     /// Its width and height.
@@ -48,8 +54,7 @@ impl Grid {
 
     /// Every cell, row by row.
     pub fn cells(&self) -> impl Iterator<Item = IVec2> + use<> {
-        let size = self.size;
-        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| IVec2::new(x, y)))
+        cells_in(IRect { min: IVec2::ZERO, max: self.size - 1 })
     }
 
     /// The cell's place in [`cells`](Self::cells), for data kept beside the grid.
@@ -83,7 +88,7 @@ impl Grid {
     /// Whether a path may cross the cell.
     #[inline]
     pub fn is_walkable(&self, cell: IVec2) -> bool {
-        self.get(cell).is_some_and(|terrain| terrain.walkable)
+        self.toll(cell) > 0
     }
 
     /// Whether sight passes through the cell.
@@ -92,20 +97,29 @@ impl Grid {
         self.get(cell).is_some_and(|terrain| terrain.transparent)
     }
 
-    /// Changes one cell.
+    /// A number that two walkable cells share if and only if a path joins them. It holds until the
+    /// next change of what is walkable, after which the first call looks at the whole grid.
+    pub fn region(&self, movement: Movement, cell: IVec2) -> Option<u32> {
+        let joins_corners = movement == Movement::Diagonal;
+        let regions = &self.lookup.regions[usize::from(joins_corners)];
+        self.is_walkable(cell)
+            .then(|| regions.get(self.lookup.rows(), self.size, joins_corners).of(cell))
+    }
+
+    /// Changes one cell. It takes the same short time on any grid.
     pub fn set(&mut self, cell: IVec2, terrain: &Terrain) -> Result<(), GridError> {
-        let index = self.index(cell).ok_or(GridError::Outside(cell))?;
-        self.cells[index] = self.intern(terrain)?;
-        Ok(())
+        self.index(cell).ok_or(GridError::Outside(cell))?;
+        self.fill(IRect { min: cell, max: cell }, terrain)
     }
 
     /// Changes the part of `area` that is on the grid. Both corners are included.
     pub fn fill(&mut self, area: IRect, terrain: &Terrain) -> Result<(), GridError> {
         let id = self.intern(terrain)?;
         let (min, max) = (area.min.max(IVec2::ZERO), area.max.min(self.size - 1));
-        for y in (min.y..=max.y).filter(|_| min.x <= max.x) {
-            let row = (y * self.size.x) as usize;
-            self.cells[row + min.x as usize..=row + max.x as usize].fill(id);
+        for cell in cells_in(IRect { min, max }) {
+            let place = self.place(cell);
+            let old = std::mem::replace(&mut self.cells[place], id);
+            self.lookup.note_change(cell, &self.palette[usize::from(old)], terrain);
         }
         Ok(())
     }
@@ -116,9 +130,35 @@ impl Grid {
         if id == Self::MOST_TERRAINS {
             return Err(GridError::TooManyTerrains);
         } else if id == self.palette.len() {
+            self.lookup.costs[id] = terrain.toll();
             self.palette.push(terrain.clone());
         }
         Ok(id as u8)
+    }
+
+    #[inline]
+    pub(crate) fn count(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The index of a cell that is known to be on the grid.
+    #[inline]
+    pub(crate) fn place(&self, cell: IVec2) -> usize {
+        (cell.y * self.size.x + cell.x) as u32 as usize
+    }
+
+    pub(crate) fn row(&self, y: i32) -> &[u8] {
+        &self.cells[self.place(IVec2::new(0, y))..][..self.size.x as usize]
+    }
+
+    /// How many ordinary steps it costs to enter the cell, or 0 if that cannot be done.
+    #[inline]
+    pub(crate) fn toll(&self, cell: IVec2) -> u64 {
+        self.index(cell).map_or(0, |place| self.lookup.costs[usize::from(self.cells[place])].into())
+    }
+
+    pub(crate) fn knows_regions(&self, movement: Movement) -> bool {
+        self.lookup.regions[usize::from(movement == Movement::Diagonal)].is_known()
     }
 
     pub(crate) fn checked_size(width: i64, height: i64) -> Result<IVec2, GridError> {
@@ -129,6 +169,25 @@ impl Grid {
             Err(GridError::Size(width, height))
         }
     }
+}
+
+/// Every cell of an area, row by row. Both corners are included.
+pub fn cells_in(area: IRect) -> impl Iterator<Item = IVec2> {
+    (area.min.y..=area.max.y)
+        .flat_map(move |y| (area.min.x..=area.max.x).map(move |x| IVec2::new(x, y)))
+}
+
+/// From a cell's index to each neighbour's, in rows of this width.
+pub(crate) fn hops(width: i32) -> [isize; 8] {
+    Direction::ALL.map(|way| (way.offset().y * width + way.offset().x) as isize)
+}
+
+/// The values of a cell's neighbours, in the order of [`Direction::ALL`].
+#[inline]
+pub(crate) fn around<T: Copy>(values: &[T], place: usize, stride: usize) -> [T; 8] {
+    let [above, level, below] =
+        [place - stride, place, place + stride].map(|middle| &values[middle - 1..][..3]);
+    [above[1], above[2], level[2], below[2], below[1], below[0], level[0], above[0]]
 }
 
 #[inline]
@@ -157,6 +216,6 @@ impl TryFrom<Unchecked> for Grid {
         if cells.len() != size.element_product() as usize || highest >= palette.len() {
             return Err(GridError::Inconsistent);
         }
-        Ok(Self { size, palette, cells })
+        Ok(Self { size, lookup: Index::new(size, &palette, &cells), palette, cells })
     }
 }

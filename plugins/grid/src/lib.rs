@@ -5,27 +5,37 @@
 mod direction;
 mod distance;
 mod file;
+pub mod generate;
 mod grid;
+mod index;
+mod lanes;
 mod line;
 mod movement;
+mod noise;
+mod onward;
 mod path;
+mod regions;
+mod scent;
 mod sight;
 mod terrain;
 
 pub use bevy_math::{IRect, IVec2};
 pub use direction::Direction;
-pub use distance::DistanceMap;
-pub use file::{Legend, MapError, MapFile};
-pub use grid::{Grid, GridError};
-pub use line::line_of_sight;
+pub use distance::{DistanceMap, Goal};
+pub use file::{Layer, Legend, MapError, MapFile, Problem, Spawn};
+pub use grid::{Grid, GridError, cells_in};
+pub use line::{line_of_fire, line_of_sight};
 pub use movement::Movement;
+pub use noise::Noise;
 pub use path::{Path, Pathfinder};
-pub use sight::{FieldOfView, in_range};
+pub use scent::Scent;
+pub use sight::{FieldOfView, Reach, in_range};
 pub use terrain::{Terrain, TerrainId};
 
 /// What most users of this crate need.
 pub mod prelude {
     pub use crate::{
-        Direction, DistanceMap, FieldOfView, Grid, Legend, MapFile, Movement, Pathfinder, Terrain,
+        Direction, DistanceMap, FieldOfView, Grid, Legend, MapFile, Movement, Pathfinder, Reach,
+        Terrain,
     };
 }

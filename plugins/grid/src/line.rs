@@ -2,29 +2,60 @@ use bevy_math::IVec2;
 
 use crate::Grid;
 
+/// The cells between two others: at each depth one, or two where the line runs exactly between them.
+#[derive(Clone, Copy)]
+struct Line {
+    from: IVec2,
+    forward: IVec2,
+    depth: i32,
+    column: i32,
+}
+
+impl Line {
+    fn new(grid: &Grid, from: IVec2, to: IVec2) -> Option<Self> {
+        grid.index(from).and(grid.index(to))?;
+        let offset = to - from;
+        let depth = offset.abs().max_element();
+        let forward =
+            if offset.x.abs() == depth { offset.with_y(0) } else { offset.with_x(0) }.signum();
+        Some(Self { from, forward, depth, column: offset.dot(forward.perp()) })
+    }
+
+    /// The left and the right cell, which are mostly the same.
+    fn at(self, row: i32) -> [IVec2; 2] {
+        let halves = 2 * self.column * row + self.depth;
+        let right = self.from
+            + self.forward * row
+            + self.forward.perp() * halves.div_euclid(2 * self.depth);
+        [right - self.forward.perp() * i32::from(halves % (2 * self.depth) == 0), right]
+    }
+
+    /// The line gets through on either side, but once it has grazed a wall, that side stays in shadow.
+    fn lit_side(self, grid: &Grid) -> Option<usize> {
+        let mut lit = [true; 2];
+        for row in 1..self.depth {
+            let cells = self.at(row);
+            lit = [0, 1].map(|side| lit[side] && grid.is_transparent(cells[side]));
+            lit.contains(&true).then_some(())?;
+        }
+        Some(usize::from(!lit[0]))
+    }
+}
+
 /// Whether one cell can be seen from another, at any range. For a transparent `to` this is what a
 /// [`FieldOfView`](crate::FieldOfView) says, at the cost of one line.
 pub fn line_of_sight(grid: &Grid, from: IVec2, to: IVec2) -> bool {
-    if grid.index(from).is_none() || grid.index(to).is_none() {
-        return false;
-    }
-    let offset = to - from;
-    let depth = offset.abs().max_element();
-    let forward =
-        if offset.x.abs() == depth { offset.with_y(0) } else { offset.with_x(0) }.signum();
-    let column = offset.dot(forward.perp());
+    line_of_fire(grid, from, to).is_some()
+}
 
-    // A line that runs exactly between two cells gets through on either side, but once it has
-    // grazed a wall, that side stays in shadow.
-    let (mut is_left_lit, mut is_right_lit) = (true, true);
-    (1..depth).all(|row| {
-        let halves = 2 * column * row + depth;
-        let right = from + forward * row + forward.perp() * halves.div_euclid(2 * depth);
-        if halves % (2 * depth) != 0 {
-            return grid.is_transparent(right);
-        }
-        is_left_lit &= grid.is_transparent(right - forward.perp());
-        is_right_lit &= grid.is_transparent(right);
-        is_left_lit || is_right_lit
-    })
+/// The cells that a shot passes, after `from` and up to `to`, if and only if there is a
+/// [`line_of_sight`]. All before the last are transparent.
+pub fn line_of_fire(
+    grid: &Grid,
+    from: IVec2,
+    to: IVec2,
+) -> Option<impl Iterator<Item = IVec2> + use<>> {
+    let line = Line::new(grid, from, to)?;
+    let side = line.lit_side(grid)?;
+    Some((1..=line.depth).map(move |row| line.at(row)[side]))
 }

@@ -34,22 +34,24 @@ impl Movement {
     #[inline]
     pub fn step_cost(self, grid: &Grid, from: IVec2, direction: Direction) -> Option<u64> {
         let offset = direction.offset();
-        let terrain = grid.get(from + offset).filter(|terrain| terrain.walkable)?;
-        let beside = [offset.with_x(0), offset.with_y(0)];
-        let base = match self {
-            _ if !direction.is_diagonal() => Self::STRAIGHT_COST,
-            Self::Straight => return None,
-            Self::DiagonalAroundCorners
-                if !beside.iter().all(|&side| grid.is_walkable(from + side)) =>
-            {
-                return None;
-            }
-            Self::Diagonal | Self::DiagonalAroundCorners => Self::DIAGONAL_COST,
+        let toll = grid.toll(from.wrapping_add(offset));
+        let has_room = || {
+            [offset.with_x(0), offset.with_y(0)].iter().all(|&side| grid.is_walkable(from + side))
         };
-        Some(base * u64::from(terrain.cost.max(1)))
+        let is_allowed = toll > 0
+            && (!direction.is_diagonal()
+                || self == Self::Diagonal
+                || (self == Self::DiagonalAroundCorners && has_room()));
+        is_allowed.then_some(Self::base_cost(direction) * toll)
+    }
+
+    #[inline]
+    pub(crate) const fn base_cost(direction: Direction) -> u64 {
+        if direction.is_diagonal() { Self::DIAGONAL_COST } else { Self::STRAIGHT_COST }
     }
 
     /// The cost between two cells if nothing were in the way.
+    #[inline]
     pub fn estimate(self, from: IVec2, to: IVec2) -> u64 {
         let (dx, dy) = (u64::from(from.x.abs_diff(to.x)), u64::from(from.y.abs_diff(to.y)));
         match self {

@@ -1,11 +1,20 @@
-use std::{cmp::Reverse, collections::BinaryHeap};
+//! Cheapest paths: jump point search on even ground, and A* wherever that is not enough.
+
+mod astar;
+mod frontier;
+mod jump;
+mod queue;
 
 use bevy_math::IVec2;
 
 use crate::{Direction, Grid, Movement};
+use frontier::{Frontier, Quest};
+
+/// Jumping is tried first as long as at most one cell in so many is weighted.
+const MOSTLY_EVEN: usize = 32;
 
 /// A cheapest way from one cell to another.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Path {
     /// The steps to take, in order.
     pub steps: Vec<Direction>,
@@ -19,28 +28,35 @@ impl Path {
         let diagonal = self.steps.iter().filter(|step| step.is_diagonal()).count() as f64;
         self.steps.len() as f64 + diagonal * (std::f64::consts::SQRT_2 - 1.0)
     }
+
+    /// The cells that it enters on its way from `start`.
+    pub fn cells(&self, start: IVec2) -> impl Iterator<Item = IVec2> {
+        self.steps.iter().scan(start, |cell, step| {
+            *cell += step.offset();
+            Some(*cell)
+        })
+    }
 }
 
-/// Finds paths with A*. Keep one and use it again: it holds the search's memory.
+/// Finds paths. Keep one for each thread: it holds the search's memory and the last path, so it
+/// allocates nothing once it is warm. It can serve any number of grids.
 #[derive(Default)]
 pub struct Pathfinder {
-    /// For each cell: the search that last reached it, and the step by which it did.
-    visits: Vec<(u32, u8)>,
-    costs: Vec<u64>,
-    search: u32,
-    /// The estimate of the whole path, the part of it that is left, and the cell.
-    open: BinaryHeap<Reverse<(u64, u64, [i32; 2])>>,
+    frontier: Frontier,
+    jumps: jump::Jumps,
+    buckets: astar::Buckets,
+    path: Path,
 }
 
 impl Pathfinder {
-    /// A cheapest path, if there is any.
+    /// A cheapest path, if there is any. The start need not be walkable.
     pub fn find(
         &mut self,
         grid: &Grid,
         movement: Movement,
         from: IVec2,
         to: IVec2,
-    ) -> Option<Path> {
+    ) -> Option<&Path> {
         self.find_within(grid, movement, from, to, u64::MAX, |_| false)
     }
 
@@ -54,7 +70,7 @@ impl Pathfinder {
         to: IVec2,
         limit: u64,
         is_taken: impl Fn(IVec2) -> bool,
-    ) -> Option<Path> {
+    ) -> Option<&Path> {
         let estimate = |cell| movement.estimate(cell, to);
         let is_open = |cell| cell == to || !is_taken(cell);
         if grid.index(from).is_none()
@@ -62,10 +78,29 @@ impl Pathfinder {
             || estimate(from) > limit
         {
             return None;
+        } else if self.beeline(grid, movement, from, to, is_open).is_some() {
+            return Some(&self.path);
         }
-        beeline(grid, movement, from, to, is_open).or_else(|| {
-            self.search(grid, movement, from, limit, estimate, is_open, |cell| cell == to)
-        })
+        let quest = Quest { grid, movement, from, to: Some(to), limit };
+        let weighted = grid.lookup.weighted;
+        // A cheapest path that ignores weights and crowds, and then meets none, is the answer.
+        if weighted * MOSTLY_EVEN <= grid.count() && grid.is_walkable(from) {
+            jump::search(&mut self.frontier, &mut self.jumps, quest, to, &mut self.path)?;
+            let is_plain = |cell| weighted == 0 || grid.toll(cell) == 1;
+            if self.path.cells(from).all(|cell| is_open(cell) && is_plain(cell)) {
+                return Some(&self.path);
+            }
+        }
+        astar::search(
+            &mut self.frontier,
+            &mut self.buckets,
+            quest,
+            estimate,
+            is_open,
+            |cell| cell == to,
+            &mut self.path,
+        )?;
+        Some(&self.path)
     }
 
     /// A cheapest path to any cell for which `is_goal` holds, at a cost of at most `limit`.
@@ -76,82 +111,38 @@ impl Pathfinder {
         from: IVec2,
         limit: u64,
         is_goal: impl Fn(IVec2) -> bool,
-    ) -> Option<Path> {
-        self.search(grid, movement, from, limit, |_| 0, |_| true, is_goal)
+    ) -> Option<&Path> {
+        grid.index(from)?;
+        let quest = Quest { grid, movement, from, to: None, limit };
+        astar::search(
+            &mut self.frontier,
+            &mut self.buckets,
+            quest,
+            |_| 0,
+            |_| true,
+            is_goal,
+            &mut self.path,
+        )?;
+        Some(&self.path)
     }
 
-    fn search(
+    /// The direct way, if nothing blocks or slows it. Most short paths are one, and need no search.
+    fn beeline(
         &mut self,
         grid: &Grid,
         movement: Movement,
         from: IVec2,
-        limit: u64,
-        estimate: impl Fn(IVec2) -> u64,
+        to: IVec2,
         is_open: impl Fn(IVec2) -> bool,
-        is_goal: impl Fn(IVec2) -> bool,
-    ) -> Option<Path> {
-        let start = grid.index(from)?;
-        self.begin(grid);
-        (self.visits[start], self.costs[start]) = ((self.search, 0), 0);
-        self.open.push(Reverse((estimate(from), estimate(from), from.into())));
-
-        while let Some(Reverse((whole, left, cell))) = self.open.pop() {
-            let (cell, cost) = (IVec2::from(cell), whole - left);
-            if cost > self.costs[grid.index(cell)?] {
-                continue;
-            } else if is_goal(cell) {
-                return self.walk_back(grid, from, cell).map(|steps| Path { steps, cost });
-            }
-            for &direction in movement.directions() {
-                let Some(step) = movement.step_cost(grid, cell, direction) else { continue };
-                let (next, cost) = (cell + direction.offset(), cost + step);
-                let (index, left) = (grid.index(next)?, estimate(next));
-                let is_better = self.visits[index].0 != self.search || cost < self.costs[index];
-                if is_better && cost + left <= limit && is_open(next) {
-                    (self.visits[index], self.costs[index]) =
-                        ((self.search, direction as u8), cost);
-                    self.open.push(Reverse((cost + left, left, next.into())));
-                }
-            }
+    ) -> Option<()> {
+        let (mut cell, steps) = (from, &mut self.path.steps);
+        steps.clear();
+        while let Some(step) = Direction::of(to - cell) {
+            movement.step_cost(grid, cell, step)?;
+            cell += step.offset();
+            steps.push((grid.toll(cell) == 1 && is_open(cell)).then_some(step)?);
         }
-        None
+        self.path.cost = movement.estimate(from, to);
+        Some(())
     }
-
-    fn begin(&mut self, grid: &Grid) {
-        let cells = grid.size().element_product() as usize;
-        self.search = self.search.wrapping_add(1);
-        if self.visits.len() < cells || self.search == 0 {
-            // Zeroed memory costs nothing until it is touched, so a short search stays cheap.
-            (self.visits, self.costs, self.search) = (vec![(0, 0); cells], vec![0; cells], 1);
-        }
-        self.open.clear();
-    }
-
-    fn walk_back(&self, grid: &Grid, from: IVec2, mut cell: IVec2) -> Option<Vec<Direction>> {
-        let mut steps = Vec::new();
-        while cell != from {
-            let step = Direction::ALL[usize::from(self.visits[grid.index(cell)?].1)];
-            steps.push(step);
-            cell -= step.offset();
-        }
-        steps.reverse();
-        Some(steps)
-    }
-}
-
-/// The direct way, if nothing blocks or slows it. Most short paths are one, and need no search.
-fn beeline(
-    grid: &Grid,
-    movement: Movement,
-    from: IVec2,
-    to: IVec2,
-    is_open: impl Fn(IVec2) -> bool,
-) -> Option<Path> {
-    let (mut cell, mut path) = (from, Path { steps: Vec::new(), cost: 0 });
-    while let Some(step) = Direction::of(to - cell) {
-        path.cost += movement.step_cost(grid, cell, step)?;
-        cell += step.offset();
-        path.steps.push(is_open(cell).then_some(step)?);
-    }
-    (path.cost == movement.estimate(from, to)).then_some(path)
 }

@@ -40,6 +40,11 @@ impl Terrain {
         self.cost = cost;
         self
     }
+
+    /// Its cost, or 0 if it cannot be entered.
+    pub(crate) fn toll(&self) -> u8 {
+        if self.walkable { self.cost.max(1) } else { 0 }
+    }
 }
 
 /// A terrain's place in one grid's [palette](crate::Grid::palette). It never changes.

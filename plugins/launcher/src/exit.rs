@@ -41,6 +41,12 @@ pub(crate) fn print_report(world: &mut World, mut is_printed: Local<bool>) {
     }
 }
 
+/// Prints the answer to a flag that needs no app, and ends the process with success.
+pub fn print_and_exit(lines: impl IntoIterator<Item = String>) -> ! {
+    lines.into_iter().for_each(|line| print(&line));
+    std::process::exit(0)
+}
+
 /// Unlike `println!`, this does not panic when the reader of a pipe has gone.
 pub(crate) fn print(text: &str) {
     let _ = writeln!(std::io::stdout(), "{text}");

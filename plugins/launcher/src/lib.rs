@@ -34,6 +34,7 @@ use troupe_referee::{NextGame, Pace, Seats};
 pub use clap;
 pub use cli::{GraphFormat, Options};
 pub use error::LaunchError;
+pub use exit::print_and_exit;
 
 /// What most users of this crate need.
 pub mod prelude {

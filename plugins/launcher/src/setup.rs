@@ -33,9 +33,11 @@ pub(crate) fn parse<S: DeserializeOwned>(path: &Path, text: &str) -> Result<S, L
     let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
     ron.from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
         let (file, start, problem) = (path.display(), error.span.start, error.code);
-        LaunchError::failure(format!(
-            "{file}:{}:{}: {problem}. The file is written as `(name: value, name: value)`.",
-            start.line, start.col
-        ))
+        let cure = match problem {
+            ron::Error::Message(_) | ron::Error::InvalidValueForType { .. } => "Change that value.",
+            ron::Error::IntegerOutOfBounds => "Use a smaller number that is not negative.",
+            _ => "The file is written as `(name: value, name: value)`.",
+        };
+        LaunchError::failure(format!("{file}:{}:{}: {problem}. {cure}", start.line, start.col))
     })
 }

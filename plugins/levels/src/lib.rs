@@ -1,5 +1,6 @@
 //! Grid levels as game state: positions, occupancy and explored cells.
 
+mod asset;
 mod freezing;
 mod level;
 mod occupancy;
@@ -11,6 +12,7 @@ use troupe_flow::{Start, Step, StepSystems};
 use troupe_modules::ModuleAppExt;
 use troupe_referee::{RefereeAppExt, Restored};
 
+pub use asset::{MapAsset, MapAssetPlugin};
 pub use level::{Level, LevelId, Levels};
 pub use occupancy::{Occupancy, Occupant};
 pub use position::{Blocked, Places, Position, Solid};

@@ -4,6 +4,7 @@ use std::{f32::consts::TAU, ops::AddAssign};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
+use troupe_modules::Findings;
 use troupe_referee::Totals;
 
 use crate::Field;
@@ -62,6 +63,7 @@ pub(crate) fn move_bodies(
     mut bodies: Query<&mut Body>,
     field: Res<Field>,
     time: Res<Time>,
+    findings: Res<Findings>,
 ) {
     for (entity, push) in pushes.read() {
         if let Ok(mut body) = bodies.get_mut(entity) {
@@ -70,14 +72,21 @@ pub(crate) fn move_bodies(
             body.center += push.shift;
         }
     }
-    let (field, secs) = (*field, time.delta_secs());
+    let (field, secs, mut are_finite) = (*field, time.delta_secs(), true);
     bodies.iter_mut().for_each(|body| {
         let body = body.into_inner();
         body.center = field.wrap(body.center + body.velocity * secs);
         body.angle += body.spin * secs;
+        are_finite &= (body.center.element_sum() + body.angle + body.radius).is_finite();
         // A large angle would lose its fine digits.
         if body.angle.abs() > TAU {
             body.angle %= TAU;
         }
     });
+    if !are_finite {
+        findings.error(
+            "a body's place, angle or radius is not a finite number",
+            "Check each new `Body` and each `Push`. `normalize` of a zero vector is the usual cause.",
+        );
+    }
 }

@@ -3,11 +3,34 @@
 use bevy::prelude::*;
 use troupe_flow::{FlowGraph, Node, Phase};
 use troupe_modules::{Findings, short_name};
+use troupe_referee::To;
 
 use crate::{
+    Body, Push,
+    body::move_bodies,
     kind::Kinds,
     landing::{land_first_objects, land_transactions},
 };
+
+pub(crate) fn check_motion(world: &World, graph: Res<FlowGraph>, findings: Res<Findings>) {
+    let (body, push) = (world.component_id::<Body>(), world.component_id::<Messages<To<Push>>>());
+    let (mover, mut has_moved) = (short_name(std::any::type_name_of_val(&move_bodies)), false);
+    for (_, node) in graph.nodes().filter(|(_, node)| node.phase.is_in_step()) {
+        if node.name == mover {
+            has_moved = true;
+        } else if body.is_some_and(|body| node.writes_state.contains(&body)) {
+            findings.error(
+                format!("{} writes `Body`, which only the mix may", node.describe()),
+                "Write the message `To(id, Push { .. })` instead.",
+            );
+        } else if has_moved && push.is_some_and(|push| node.writes.contains(&push)) {
+            findings.error(
+                format!("{} writes a `Push` after the bodies have moved", node.describe()),
+                "Move it to `MixSystems::Update`, or send the push with `Later::write_after(0, ..)`.",
+            );
+        }
+    }
+}
 
 pub(crate) fn check_mix(graph: Res<FlowGraph>, kinds: Res<Kinds>, findings: Res<Findings>) {
     for kind in kinds.mentioned.iter().filter(|&&kind| !kinds.contains(kind)) {

@@ -15,7 +15,8 @@ use crate::{
 
 pub(crate) enum Arrival {
     Fresh(Box<dyn Addition>),
-    Stored(Vec<StoredState>),
+    /// From a delayed transaction, with whether that clears the mix itself.
+    Stored(Vec<StoredState>, bool),
 }
 
 /// All of this cycle's transactions. It is empty between steps.
@@ -45,7 +46,7 @@ pub(crate) fn take_due_transactions(
 ) {
     for delayed in due.read().filter(|delayed| delayed.since >= last_clear.0) {
         let DelayedTransaction { additions, removals, clears, .. } = delayed.clone();
-        let arrivals = additions.into_iter().map(Arrival::Stored).collect();
+        let arrivals = additions.into_iter().map(|parts| Arrival::Stored(parts, clears)).collect();
         pending.append(Pending { arrivals, removals, clears });
     }
 }
@@ -53,6 +54,17 @@ pub(crate) fn take_due_transactions(
 pub(crate) fn forget_abandoned(world: &mut World, event: GameEvent) {
     if let GameEvent::Abandoned | GameEvent::Restored = event {
         *world.resource_mut() = Pending::default();
+    }
+}
+
+/// The checks before the first frame do not see every schedule.
+pub(crate) fn refuse_strays(mut pending: ResMut<Pending>, findings: Res<Findings>) {
+    let Pending { arrivals, removals, clears } = std::mem::take(&mut *pending);
+    if clears || !arrivals.is_empty() || !removals.is_empty() {
+        findings.error(
+            "the mix was changed outside a step, as in `Startup`",
+            "Add a game's first objects in `Start`, and all others in `Step`.",
+        );
     }
 }
 
@@ -95,7 +107,8 @@ pub(crate) fn land_transactions(world: &mut World) {
     for arrival in arrivals {
         match arrival {
             Arrival::Fresh(object) => object.spawn(world),
-            Arrival::Stored(parts) => spawn_stored(world, &parts),
+            Arrival::Stored(_, false) if clears => {}
+            Arrival::Stored(parts, _) => spawn_stored(world, &parts),
         }
     }
 }

@@ -107,8 +107,15 @@ impl Plugin for MixCore {
                 Preflight,
                 (
                     finaliser::take_office.in_set(PreflightSystems::Prepare),
-                    checks::check_mix.in_set(PreflightSystems::Check).after(SurveySystems),
+                    (checks::check_mix, checks::check_motion, landing::refuse_strays)
+                        .chain()
+                        .in_set(PreflightSystems::Check)
+                        .after(SurveySystems),
                 ),
+            )
+            .add_systems(
+                RunFixedMainLoop,
+                landing::refuse_strays.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
             )
             .add_systems(Start, landing::land_first_objects.in_set(Land))
             .add_systems(

@@ -6,9 +6,9 @@ use bevy::{
     ecs::{entity::EntityHashSet, system::SystemParam},
     prelude::*,
 };
-use troupe_referee::Id;
+use troupe_referee::{Id, To};
 
-use crate::{Body, BroadPhase, Field, Sweep};
+use crate::{Body, BroadPhase, Field, Push, Sweep};
 
 /// One of two objects that touch.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,6 +30,25 @@ pub struct Touch {
     pub b: Party,
     /// When they first did, from 0 at the start of the step to 1 at its end.
     pub time: f32,
+    /// The direction from `a` to `b` at that time. It is zero if their centres were the same.
+    pub normal: Vec2,
+    /// The seconds of the step that were left then.
+    rest: f32,
+}
+
+impl Touch {
+    /// What takes `a` back to where they met, and reflects it off `b` as off a wall. It is `None`
+    /// if the two were parting already. Send it with `Later::write_after(0, ..)`.
+    pub fn bounce(&self) -> Option<To<Push>> {
+        let approach = self.a.body.velocity - self.b.body.velocity;
+        let speed = approach.dot(self.normal);
+        let push = Push {
+            velocity: -2.0 * speed * self.normal,
+            shift: -approach * self.rest,
+            ..default()
+        };
+        (speed > 0.0).then_some(To(self.a.id, push))
+    }
 }
 
 /// The pairs of an `A` and a `B` whose bodies have touched anywhere on their way in this step, so
@@ -95,13 +114,18 @@ impl<A: Component, B: Component> Touching<'_, '_, A, B> {
             self.b.iter().for_each(gather);
         }
         let party = |(entity, &id, &body): (Entity, &Id, &Body)| Party { id, entity, body };
+        let touch = |a: Party, b: Party, time: f32| {
+            let rest = (1.0 - time) * secs;
+            let [from, to] = [a.body, b.body].map(|body| body.center - body.velocity * rest);
+            Touch { a, b, time, normal: self.field.offset(from, to).normalize_or_zero(), rest }
+        };
         let found = |a: usize, b: usize, time| {
             let (Ok(a), Ok(b)) = (self.a.get(entities[a]), self.b.get(entities[b])) else { return };
             let (a, b) = (party(a), party(b));
             if is_one_type && b.id < a.id {
-                touches.push(Touch { a: b, b: a, time });
+                touches.push(touch(b, a, time));
             } else if a.id < b.id || !(self.a.contains(b.entity) && self.b.contains(a.entity)) {
-                touches.push(Touch { a, b, time });
+                touches.push(touch(a, b, time));
             }
         };
         if is_one_type {

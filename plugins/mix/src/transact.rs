@@ -18,7 +18,7 @@ use troupe_referee::{Ids, Later, Progress, StateRegistry, Ticket};
 use crate::{
     Effects, Transaction,
     effects::Permit,
-    kind::Kinds,
+    kind::{KindOf, Kinds},
     landing::{Arrival, Pending},
     transaction::DelayedTransaction,
 };
@@ -85,28 +85,32 @@ impl<E: Effects> FromWorld for Draft<E> {
 }
 
 impl<E: Effects> SystemBuffer for Draft<E> {
-    fn queue(&mut self, system: &SystemMeta, mut world: DeferredWorld) {
-        if self.now.is_empty() && self.delayed.is_empty() {
-            return;
+    /// Bevy calls this for an observer, and to throw a failed system's changes into an empty world.
+    fn queue(&mut self, system: &SystemMeta, world: DeferredWorld) {
+        let changes = [std::mem::take(&mut self.now), std::mem::take(&mut self.delayed)];
+        if world.contains_resource::<Findings>() && !changes.iter().all(Transaction::is_empty) {
+            Clerk { world: &world, system, permits: &[] }.complain(
+                "changes the mix from an observer, which runs in a load too",
+                "Do it in a system of the step, or in a finaliser.",
+            );
         }
+    }
+
+    fn apply(&mut self, system: &SystemMeta, world: &mut World) {
         let (now, delayed) = (std::mem::take(&mut self.now), std::mem::take(&mut self.delayed));
-        // A failed system's changes are thrown into a world of their own.
-        if !world.contains_resource::<Kinds>() {
+        if now.is_empty() && delayed.is_empty() {
             return;
         }
-        let clerk = Clerk { world: &world, system, permits: &self.permits };
+        let clerk = Clerk { world, system, permits: &self.permits };
+        if !world.contains_resource::<Pending>() {
+            return clerk.complain(
+                "uses the mix, which the app does not have",
+                "Call `app.add_kind` for each kind of object.",
+            );
+        }
         clerk.admit(delayed);
         let admitted = clerk.admit(now);
-        match world.get_resource_mut::<Pending>() {
-            Some(mut pending) => pending.append(admitted),
-            None => world.resource::<Findings>().error(
-                format!(
-                    "`{}` uses the mix, which the app does not have",
-                    short_name(system.name())
-                ),
-                "Call `app.add_kind` for each kind of object.",
-            ),
-        }
+        world.resource_mut::<Pending>().append(admitted);
     }
 }
 
@@ -138,6 +142,21 @@ impl Clerk<'_> {
         }
         let mut sorted = Vec::with_capacity(additions.len());
         for object in additions {
+            let others = object.others();
+            let is_misplaced = |&(place, part): &(usize, &KindOf)| {
+                kinds.contains(*part) || others[..place].contains(part)
+            };
+            if let Some((_, part)) = others.iter().enumerate().find(is_misplaced) {
+                self.complain(
+                    &format!(
+                        "adds an object that has `{}` after `{}`",
+                        part.name(),
+                        object.kind().name()
+                    ),
+                    "An object has one kind, which comes first, and each other component once.",
+                );
+                continue;
+            }
             self.require(Permit::Add(object.kind()));
             match object.store(self.world.resource()) {
                 Ok(contents) => sorted.push((contents, object)),

@@ -12,6 +12,9 @@ pub trait Object<Marker>: Bundle {
     /// The first component.
     type Kind: GameState;
 
+    #[doc(hidden)]
+    fn others() -> Vec<KindOf>;
+
     /// Gives the name of a type that is no registered state as its error.
     #[doc(hidden)]
     fn store(&self, registry: &StateRegistry) -> Result<Vec<StoredState>, &'static str>;
@@ -24,6 +27,10 @@ fn store<T: GameState>(part: &T, registry: &StateRegistry) -> Result<StoredState
 impl<K: GameState> Object<()> for K {
     type Kind = K;
 
+    fn others() -> Vec<KindOf> {
+        Vec::new()
+    }
+
     fn store(&self, registry: &StateRegistry) -> Result<Vec<StoredState>, &'static str> {
         Ok(vec![store(self, registry)?])
     }
@@ -34,6 +41,10 @@ macro_rules! tuples {
     ($($part:ident $value:ident),+) => {
         impl<K: GameState, $($part: GameState),+> Object<(K,)> for (K, $($part),+) {
             type Kind = K;
+
+            fn others() -> Vec<KindOf> {
+                vec![$(KindOf::of::<$part>()),+]
+            }
 
             fn store(&self, registry: &StateRegistry) -> Result<Vec<StoredState>, &'static str> {
                 let (kind, $($value),+) = self;
@@ -50,6 +61,7 @@ tuples!(A a, B b, C c, D d, E e, F f, G g);
 /// An [`Object`] of any type.
 pub(crate) trait Addition: Send + Sync {
     fn kind(&self) -> KindOf;
+    fn others(&self) -> Vec<KindOf>;
     fn store(&self, registry: &StateRegistry) -> Result<Vec<StoredState>, &'static str>;
     fn spawn(self: Box<Self>, world: &mut World);
 }
@@ -59,6 +71,10 @@ struct Typed<O, M>(O, std::marker::PhantomData<fn(M)>);
 impl<O: Object<M>, M> Addition for Typed<O, M> {
     fn kind(&self) -> KindOf {
         KindOf::of::<O::Kind>()
+    }
+
+    fn others(&self) -> Vec<KindOf> {
+        O::others()
     }
 
     fn store(&self, registry: &StateRegistry) -> Result<Vec<StoredState>, &'static str> {

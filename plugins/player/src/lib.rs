@@ -11,7 +11,7 @@ mod typed;
 use bevy::{ecs::resource::IsResource, input::gamepad::GamepadButtonStateChangedEvent, prelude::*};
 use troupe_flow::FrameSystems;
 use troupe_modules::{
-    Module, ModuleAppExt, ModuleState, ModuleSwitched, Preflight, PreflightSystems,
+    Findings, Module, ModuleAppExt, ModuleState, ModuleSwitched, Preflight, PreflightSystems,
     module_has_input,
 };
 use troupe_referee::{RefereePlugin, Seat, Seats};
@@ -126,6 +126,7 @@ fn follow_held_keys(
     pads: Res<Pads>,
     controls: Res<Controls>,
     actors: Query<(&Seat, EntityRef), Without<IsResource>>,
+    findings: Res<Findings>,
     mut seats: ResMut<Seats>,
 ) {
     for bindings in controls.iter() {
@@ -144,6 +145,14 @@ fn follow_held_keys(
                 (Some(false), true) if !is_new(grip) => {
                     seats.submit(bindings.seat, grip.press.clone())
                 }
+                (None, true) if actors.iter().any(|(&seat, _)| seat == bindings.seat) => findings
+                    .error(
+                        format!(
+                            "seat {} has a key for `{:?}`, but nothing to hold it with",
+                            bindings.seat.0, grip.press
+                        ),
+                        "Give the seat's entity a `Held` of that type.",
+                    ),
                 (Some(true), false) => seats.submit(bindings.seat, grip.release.clone()),
                 _ => {}
             }

@@ -119,3 +119,25 @@ fn angles_agree_with_exact_trigonometry() {
         assert!((angle::turn(6.0, 6.0 + turn - std::f32::consts::TAU) - turn).abs() < 1e-5);
     }
 }
+
+#[test]
+fn a_ball_of_any_speed_bounces_once_from_where_it_met() {
+    for speed in [300.0, 60_000.0] {
+        let ball = Body::new(Vec2::ZERO, 5.0).moving(Vec2::Y * speed);
+        let mut game = table(
+            move |mix| _ = mix.add((Ball(0), ball)).add((Pin(0), Body::new(Vec2::Y * 52.0, 5.0))),
+            |app| {
+                let bounce = |mut touching: Touching<Ball, Pin>, mut later: Later| {
+                    touching
+                        .all()
+                        .filter_map(|touch| touch.bounce())
+                        .for_each(|push| _ = later.write_after(0, push));
+                };
+                app.add_systems(Step, bounce.in_set(MixSystems::Meet));
+            },
+        );
+        game.run_steps(30);
+        let after = game.single::<Body, With<Ball>>();
+        assert!(after.velocity == -ball.velocity && after.center.y < 0.0, "{after:?}");
+    }
+}

@@ -202,3 +202,78 @@ fn what_a_signature_does_not_say_is_reported_with_its_cure() {
         assert!(found.contains(words), "{found}");
     }
 }
+
+#[test]
+fn a_clear_also_drops_a_transaction_that_is_due_in_its_own_step() {
+    let mut game = table(
+        |_| {},
+        |app| {
+            let clear = |mut mix: Transact<Clears>| _ = mix.clear();
+            app.add_systems(Start, delay_ball(1, 3).map(drop))
+                .add_systems(Step, clear.run_if(in_step(3)));
+        },
+    );
+    game.run_steps(5);
+    assert!(balls(&mut game).is_empty());
+}
+
+#[test]
+fn a_newcomers_mistakes_are_named_with_their_cures() {
+    type Both<'w, 's> = Transact<'w, 's, (Adds<Ball>, Adds<Pin>)>;
+    let body = Body::default;
+    let cases: [(Box<dyn Fn(&mut App) + Send + Sync>, &str); 7] = [
+        (
+            Box::new(|app| {
+                _ = app.add_observer(|_: On<Add, Body>, mut mix: Both| _ = mix.add(Pin(0)))
+            }),
+            "from an observer",
+        ),
+        (
+            Box::new(|app| _ = app.add_systems(Startup, |mut mix: Both| _ = mix.add(Pin(0)))),
+            "in `Start`",
+        ),
+        (
+            Box::new(|app| {
+                _ = app.add_systems(Step, |mut mix: Both| _ = mix.add((Ball(0), Pin(0))))
+            }),
+            "one kind, which comes first",
+        ),
+        (
+            Box::new(move |app| {
+                _ = app
+                    .add_systems(Step, move |mut mix: Both| _ = mix.add((Pin(0), body(), body())))
+            }),
+            "each other component once",
+        ),
+        (
+            Box::new(move |app| {
+                _ = app.add_systems(Step, move |mut mix: Both| {
+                    _ = mix.add((Pin(0), body().moving(Vec2::NAN)))
+                })
+            }),
+            "not a finite number",
+        ),
+        (
+            Box::new(|app| _ = app.add_systems(Step, |_: Query<&mut Body>| {})),
+            "`To(id, Push { .. })` instead",
+        ),
+        (
+            Box::new(|app| {
+                _ = app
+                    .add_systems(Step, (|_: MessageWriter<To<Push>>| {}).in_set(MixSystems::Meet))
+            }),
+            "Move it to `MixSystems::Update`",
+        ),
+    ];
+    for (mistake, words) in cases {
+        let started = TestGame::try_new(1, move |app: &mut App| {
+            let begin = move |mut mix: Both| _ = mix.add((Ball(1), body()));
+            mistake(app.add_kind::<Ball>("ball").add_kind::<Pin>("pin").add_systems(Start, begin));
+        });
+        let errors = started.map_or_else(
+            |errors| errors,
+            |mut game| (0..4).flat_map(|_| game.try_frame()).collect(),
+        );
+        assert!(text_of(&errors).contains(words), "{words}: {}", text_of(&errors));
+    }
+}

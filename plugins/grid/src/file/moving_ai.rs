@@ -1,6 +1,9 @@
 //! The `.map` format of the Moving AI pathfinding benchmarks.
 
-use super::{Legend, Line, MapError, MapFile, parse_rows};
+use super::{
+    Legend, MapError, MapFile,
+    text::{Line, parse_rows},
+};
 use crate::{Grid, Terrain};
 
 fn legend() -> Legend {
