@@ -7,6 +7,8 @@ pub mod testing;
 pub use group::TroupePlugins;
 #[cfg(feature = "actors")]
 pub use troupe_actors as actors;
+#[cfg(feature = "board")]
+pub use troupe_board as board;
 #[cfg(feature = "debug_ui")]
 pub use troupe_debug_ui as debug_ui;
 #[cfg(feature = "flow")]
@@ -39,6 +41,8 @@ pub use troupe_stats as stats;
 pub mod prelude {
     #[cfg(feature = "actors")]
     pub use crate::actors::prelude::*;
+    #[cfg(feature = "board")]
+    pub use crate::board::prelude::*;
     #[cfg(feature = "debug_ui")]
     pub use crate::debug_ui::prelude::*;
     #[cfg(feature = "flow")]
@@ -77,6 +81,7 @@ pub mod prelude {
 #[doc = include_str!("../docs/history.md")]
 #[doc = include_str!("../docs/concerns.md")]
 #[doc = include_str!("../docs/grid.md")]
+#[doc = include_str!("../docs/board.md")]
 #[doc = include_str!("../docs/mix.md")]
 #[doc = include_str!("../docs/command-line.md")]
 struct Manual;

@@ -2,6 +2,7 @@
 
 mod actors;
 mod arcade;
+mod board;
 mod cli;
 mod common;
 mod flow;
@@ -38,3 +39,14 @@ mod asteroids_example {
 mod spacewar_example {
     pub mod game;
 }
+
+#[path = "../../examples/tictactoe/game.rs"]
+#[expect(dead_code, reason = "the front ends use the rest")]
+mod tictactoe;
+
+#[path = "../../examples/connect_four/game.rs"]
+#[expect(dead_code, reason = "the front ends use the rest")]
+mod connect_four;
+
+#[path = "../../examples/crazy_eights/game.rs"]
+mod crazy_eights;

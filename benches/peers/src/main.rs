@@ -1,8 +1,17 @@
 //! `cargo run --release --manifest-path benches/peers/Cargo.toml -- FOLDER [NAME]` measures sight and
-//! paths on each Moving AI map in the folder, or only the work whose name contains `NAME`.
+//! paths on each Moving AI map in the folder, and board games, or only the work whose name contains `NAME`.
 
+mod board;
 mod paths;
+mod search;
 mod sight;
+
+#[path = "../../../examples/connect_four/game.rs"]
+#[expect(dead_code, reason = "the front ends use the rest")]
+mod connect_four;
+#[path = "../../../examples/tictactoe/game.rs"]
+#[expect(dead_code, reason = "the front ends use the rest")]
+mod tictactoe;
 
 use std::{hint::black_box, time::Instant};
 
@@ -73,11 +82,13 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         "",
         maps.iter().map(|map| format!("{:>19}", map.name)).collect::<String>()
     );
-    let works: [(&str, fn(&[Map])); 4] = [
+    let works: [(&str, fn(&[Map])); 6] = [
         ("sight", sight::run),
         ("uniform", paths::uniform),
         ("weighted", paths::weighted),
         ("distance", paths::distance),
+        ("board", |_| board::run()),
+        ("search", |_| search::run()),
     ];
     works.iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, run)| run(&maps));
     Ok(())

@@ -53,7 +53,17 @@ pub fn launch<Flags: clap::Args + Send + Sync + 'static>(
     game: &'static str,
     build: impl Fn(&Launch<Flags>) -> Result<App, LaunchError> + Send + Sync + 'static,
 ) -> AppExit {
-    let (options, flags) = cli::parse(game);
+    launch_with(game, |_, _| {}, build)
+}
+
+/// The same for a game whose own flags imply some of the common ones, which `adjust` sets.
+pub fn launch_with<Flags: clap::Args + Send + Sync + 'static>(
+    game: &'static str,
+    adjust: impl FnOnce(&mut Options, &Flags),
+    build: impl Fn(&Launch<Flags>) -> Result<App, LaunchError> + Send + Sync + 'static,
+) -> AppExit {
+    let (mut options, flags) = cli::parse(game);
+    adjust(&mut options, &flags);
     let launch = Arc::new(Launch {
         game,
         options,

@@ -131,7 +131,7 @@ fn follow_held_keys(
 ) {
     for bindings in controls.iter() {
         // Waiting for the queue also makes the shortest tap last for a step.
-        if seats.bots() || seats.pending(bindings.seat) > 0 {
+        if seats.is_bot(bindings.seat) || seats.pending(bindings.seat) > 0 {
             continue;
         }
         let is_new = |grip| {

@@ -123,7 +123,8 @@ pub(crate) fn plan(
     drop(dues);
 
     let is_live = matches!(source, Source::Seats { .. });
-    let wants_bots = is_live && world.resource::<Seats>().bots() && !candidates.is_empty();
+    let seats = world.resource::<Seats>();
+    let wants_bots = is_live && candidates.iter().any(|candidate| seats.is_bot(candidate.seat));
     let uses_bots = wants_bots && !world.resource::<Brains>().bot.0.is_empty();
     if wants_bots && !uses_bots {
         world.resource::<Findings>().error(
@@ -219,7 +220,7 @@ fn live_input(world: &mut World, candidate: &Candidate, use_bot: bool) -> Option
             return Some(candidate.input(Some(action)));
         }
     }
-    if !use_bot {
+    if !use_bot || !world.resource::<Seats>().is_bot(candidate.seat) {
         return None;
     }
     let mut bot = std::mem::take(&mut world.resource_mut::<Brains>().bot);

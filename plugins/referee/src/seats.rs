@@ -31,6 +31,7 @@ pub struct Seats {
     pub(crate) queues: BTreeMap<Seat, VecDeque<AnyAction>>,
     pub(crate) overflow: BTreeMap<Seat, AnyAction>,
     bots: bool,
+    bot_seats: Vec<Seat>,
 }
 
 impl Seats {
@@ -62,6 +63,16 @@ impl Seats {
     /// Whether the bot plays the seats.
     pub fn bots(&self) -> bool {
         self.bots
+    }
+
+    /// Gives just these seats to the bot, whatever becomes of the others.
+    pub fn set_bot_seats(&mut self, seats: Vec<Seat>) {
+        self.bot_seats = seats;
+    }
+
+    /// Whether the bot plays this seat.
+    pub fn is_bot(&self, seat: Seat) -> bool {
+        self.bots || self.bot_seats.contains(&seat)
     }
 
     pub(crate) fn pop(&mut self, seat: Seat) -> Option<AnyAction> {

@@ -1,0 +1,144 @@
+//! Plays any game through standard input and output.
+
+use std::{
+    io::{self, BufRead, IsTerminal, Read, Write},
+    marker::PhantomData,
+};
+
+use bevy::prelude::*;
+use troupe_history::{HistoryNotice, HistoryRequest};
+use troupe_referee::{GameStarted, Refused, Restored, Seat, Seats, Status};
+
+use crate::{
+    Match, NewMatch, Play, Resign, Stage, Stop, Witnessed, Words,
+    game::seats,
+    words::{name_of, news, status},
+};
+
+const LONGEST_LINE: u64 = 4096;
+const COMMANDS: &str = "Or: undo, redo, resign, stop, new, save FILE, load FILE, quit.";
+
+/// The console, for a headless app that has the game's [`BoardPlugin`](crate::BoardPlugin). It waits
+/// for a line whenever a human is due, and ends the app at the end of its input.
+pub struct ConsolePlugin<G>(PhantomData<G>);
+
+impl<G> Default for ConsolePlugin<G> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<G: Words> Plugin for ConsolePlugin<G> {
+    fn build(&self, app: &mut App) {
+        app.init_resource::<Console>().add_systems(
+            Update,
+            (report::<G>, ask::<G>).chain().run_if(resource_exists::<Match<G>>),
+        );
+    }
+}
+
+#[derive(Resource, Default)]
+struct Console {
+    /// Whose view was printed last, unless the position has changed since.
+    shown: Option<Option<Seat>>,
+    has_hinted: bool,
+}
+
+/// A pipe whose reader has gone is no reason to stop a game, and what was typed stays text.
+fn say(text: &str) {
+    let plain: String =
+        text.chars().map(|c| if c.is_control() && c != '\n' { '?' } else { c }).collect();
+    let _ = write!(io::stdout(), "{plain}").and_then(|()| io::stdout().flush());
+}
+
+fn humans(count: u8, all: &Seats) -> Vec<Seat> {
+    seats(count).filter(|&seat| !all.is_bot(seat)).collect()
+}
+
+fn report<G: Words>(
+    sitting: Res<Match<G>>,
+    seats: Res<Seats>,
+    mut witnessed: MessageReader<Witnessed<G::Move>>,
+    mut refusals: MessageReader<Refused>,
+    mut notices: MessageReader<HistoryNotice>,
+    (mut started, mut restored): (MessageReader<GameStarted>, MessageReader<Restored>),
+    mut console: ResMut<Console>,
+) {
+    if witnessed.len() + started.read().count() + restored.read().count() > 0
+        || sitting.is_changed()
+    {
+        console.shown = None;
+    }
+    // Several humans share one screen, so they hear only what anybody may.
+    let listener = <[_; 1]>::try_from(humans(sitting.seats(), &seats)).ok().map(|[seat]| seat);
+    let heard = witnessed.read().filter(|witnessed| witnessed.observer == listener);
+    let lines = heard
+        .map(|witnessed| news(&sitting, witnessed))
+        .chain(refusals.read().map(|refused| refused.reason.to_string()));
+    lines
+        .chain(notices.read().map(|notice| notice.text.clone()))
+        .for_each(|line| say(&format!("{line}\n")));
+}
+
+fn ask<G: Words>(
+    sitting: Res<Match<G>>,
+    mut seats: ResMut<Seats>,
+    mut running: ResMut<Status>,
+    mut console: ResMut<Console>,
+    mut commands: Commands,
+) {
+    let humans = humans(sitting.seats(), &seats);
+    let seat = sitting.due().find(|seat| humans.contains(seat)).or(humans.first().copied());
+    let view = sitting.game().view(seat);
+    if *running != Status::Running && console.shown.replace(seat) != Some(seat) {
+        say(&format!("\n{}\n\n{}\n", G::describe(&view).trim_end(), status(&sitting)));
+    }
+    let (Some(seat), Status::Waiting | Status::Over) = (seat, *running) else { return };
+    let is_over = sitting.stage() == Stage::Over;
+    let hint = if is_over {
+        "Type new, undo or quit.".to_owned()
+    } else {
+        format!("{}\n{COMMANDS}", G::HINT)
+    };
+    if !std::mem::replace(&mut console.has_hinted, true) {
+        say(&format!("{hint}\n"));
+    }
+    // It keeps a headless run from ending as idle.
+    *running = Status::Running;
+    say(&format!("{}> ", if is_over { String::new() } else { name_of(&sitting, seat) }));
+    let line = read_line().unwrap_or("quit".to_owned());
+    let (word, file) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
+    match (&*word.to_lowercase(), file.trim()) {
+        ("", "") => {}
+        ("quit" | "exit", "") => _ = commands.write_message(AppExit::Success),
+        ("undo", "") => _ = commands.write_message(HistoryRequest::Undo),
+        ("redo", "") => _ = commands.write_message(HistoryRequest::Redo),
+        ("save", file) if !file.is_empty() => {
+            _ = commands.write_message(HistoryRequest::Save(file.into()))
+        }
+        ("load", file) if !file.is_empty() => {
+            _ = commands.write_message(HistoryRequest::Load(file.into()))
+        }
+        ("new" | "reset", "") => _ = commands.write_message(NewMatch),
+        ("resign", "") => seats.submit(seat, Resign),
+        ("stop", "") => seats.submit(seat, Stop),
+        _ => match G::parse(&view, &line.to_lowercase()) {
+            Some(play) => seats.submit(seat, Play(play)),
+            None => say(&format!("{hint}\n")),
+        },
+    }
+}
+
+/// The next line, trimmed. The rest of one that is too long is passed over.
+fn read_line() -> Option<String> {
+    let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
+    let length = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok()?;
+    if length as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
+        input.skip_until(b'\n').ok()?;
+    }
+    let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
+    if !input.is_terminal() || length == 0 {
+        say(&format!("{line}\n"));
+    }
+    (length > 0).then_some(line)
+}

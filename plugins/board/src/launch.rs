@@ -1,0 +1,60 @@
+//! The command line of a board game.
+
+use std::hash::Hash;
+
+use bevy::prelude::*;
+use troupe_launcher::{Launch, LaunchError, Options, launch_with};
+
+use crate::{BoardPlugin, ConsolePlugin, Player, Players, Words, count};
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+struct Flags {
+    /// Play in the terminal, with moves from standard input
+    #[arg(long, conflicts_with = "screenshot")]
+    console: bool,
+    /// Who has each seat: human, random, search or mcts
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    players: Vec<Player>,
+    /// Play every line for so many moves, print the counts as JSON, and exit
+    #[arg(long, value_name = "PLIES")]
+    count: Option<u32>,
+}
+
+/// Runs a game with every flag of the launcher, and `--console`, `--players` and `--count`. Return
+/// the result from `main`.
+///
+/// `front_end` adds the window's plugins, and is told whether to begin with a set-up screen.
+pub fn launch_board<G: Words + Hash + Eq>(
+    name: &'static str,
+    front_end: fn(&mut App, bool),
+) -> AppExit {
+    let adjust = |options: &mut Options, flags: &Flags| options.headless |= flags.console;
+    launch_with(name, adjust, move |launch: &Launch<Flags>| {
+        let Flags { console, players, count: plies } = &launch.flags;
+        let mut board = BoardPlugin::<G> { options: launch.setup()?, ..default() };
+        let blame_file = |problem| match &launch.options.setup {
+            Some(file) => LaunchError::failure(format!("{}: {problem}", file.display())),
+            None => LaunchError::from(problem),
+        };
+        Players(board.players.clone()).check::<G>(&board.options).map_err(blame_file)?;
+        if !players.is_empty() {
+            let checked = Players(players.clone()).check::<G>(&board.options);
+            checked.map_err(|problem| LaunchError::usage(format!("--players: {problem}")))?;
+            board.players.clone_from(players);
+        }
+        if let Some(plies) = *plies {
+            let count = count::<G>(&board.options, plies)
+                .map_err(|problem| LaunchError::usage(format!("--count: {problem}")))?;
+            troupe_launcher::print_and_exit([serde_json::to_string(&count)?]);
+        }
+        let mut app = launch.app()?;
+        app.add_plugins(board);
+        if *console {
+            app.add_plugins(ConsolePlugin::<G>::default());
+        } else if !launch.options.headless {
+            front_end(&mut app, !launch.options.skips_title() && players.is_empty());
+        }
+        Ok(app)
+    })
+}

@@ -1,0 +1,147 @@
+//! Who sits where, and how the bots among them think without holding up a frame.
+
+use std::{fmt, str::FromStr, time::Duration};
+
+use bevy::{
+    prelude::*,
+    tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
+};
+use serde::{Deserialize, Serialize};
+use troupe_modules::KeepAwake;
+use troupe_referee::{
+    AnyAction, GameEvent, Pace, Progress, Seat, Seats, Status, Stream, Think, rand::SeedableRng,
+};
+
+use crate::{Bot, Budget, Game, Match, Play, SetupError};
+
+/// Who takes a seat. It is written `human`, `random`, `search` or `mcts`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Player {
+    /// Somebody who submits moves through `Seats`.
+    Human,
+    /// A bot.
+    Bot(Bot),
+}
+
+impl Player {
+    /// Every kind.
+    pub const ALL: [Self; 4] =
+        [Self::Human, Self::Bot(Bot::Random), Self::Bot(Bot::Search), Self::Bot(Bot::Mcts)];
+
+    /// The strongest bot that suits a game.
+    pub fn best<G: Game>(seats: u8) -> Self {
+        Self::Bot(Bot::Search.suits::<G>(seats).map_or(Bot::Mcts, |()| Bot::Search))
+    }
+}
+
+impl fmt::Display for Player {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Human => "human",
+            Self::Bot(Bot::Random) => "random",
+            Self::Bot(Bot::Search) => "search",
+            Self::Bot(Bot::Mcts) => "mcts",
+        })
+    }
+}
+
+impl FromStr for Player {
+    type Err = SetupError;
+
+    fn from_str(name: &str) -> Result<Self, SetupError> {
+        let known = Self::ALL
+            .into_iter()
+            .find(|player| player.to_string().eq_ignore_ascii_case(name.trim()));
+        known.ok_or_else(|| {
+            SetupError("a player is `human`, `random`, `search` or `mcts`.".to_owned())
+        })
+    }
+}
+
+/// Who has each seat. It is game state; `NextSetup<Players>` has those of the next game.
+#[derive(Resource, Clone, Debug, PartialEq, Eq, Deref, DerefMut, Serialize, Deserialize)]
+pub struct Players(pub Vec<Player>);
+
+impl Players {
+    /// Whether they can play this game with these options.
+    pub fn check<G: Game>(&self, options: &G::Options) -> Result<(), SetupError> {
+        Match::<G>::new(options, self.count(), &mut Stream::seed_from_u64(0))?;
+        self.iter().try_for_each(|player| match player {
+            Player::Human => Ok(()),
+            Player::Bot(bot) => bot.suits::<G>(self.count()),
+        })
+    }
+
+    pub(crate) fn count(&self) -> u8 {
+        self.len().try_into().unwrap_or(u8::MAX)
+    }
+}
+
+pub(crate) fn seat_bots(world: &mut World, event: GameEvent) {
+    if let (GameEvent::Started | GameEvent::Restored, Some(players)) =
+        (event, world.get_resource::<Players>())
+    {
+        let bots = (0..).zip(players.iter()).filter(|&(_, &player)| player != Player::Human);
+        let bots: Vec<_> = bots.map(|(seat, _)| Seat(seat)).collect();
+        world.resource_mut::<Seats>().set_bot_seats(bots);
+    }
+}
+
+pub(crate) struct Thought<G: Game> {
+    /// What it is about. After an undo or a load that is something else.
+    about: (u64, Seat, G::View),
+    task: Task<Option<G::Move>>,
+}
+
+pub(crate) fn think<G: Game>(
+    think: Think,
+    sitting: Res<Match<G>>,
+    seated: Query<&Seat>,
+    (players, seats, budget): (Res<Players>, Res<Seats>, Res<Budget>),
+    (pace, progress): (Res<Pace>, Res<Progress>),
+    mut thought: Local<Option<Thought<G>>>,
+) -> Option<AnyAction> {
+    // Bots that are due together move one by one, so that it does not matter which is quicker.
+    let seat = sitting
+        .due()
+        .find(|&seat| seats.is_bot(seat))
+        .filter(|seat| seated.get(think.actor) == Ok(seat))?;
+    let count = sitting.seats();
+    let Player::Bot(bot) = players
+        .get(usize::from(seat.0))
+        .copied()
+        .filter(|&player| player != Player::Human)
+        .unwrap_or(Player::best::<G>(count))
+    else {
+        return None;
+    };
+    let (view, budget, mut dice) =
+        (sitting.game().view(Some(seat)), *budget, think.dice("troupe.bot"));
+    // With no frame to keep short, as in a headless run or a test, there is nothing to gain by a task.
+    if pace.flat_out || pace.budget == Duration::MAX {
+        return bot
+            .choose::<G>(&view, seat, count, budget, &mut dice)
+            .map(|play| Play(play).into());
+    }
+    let about = (progress.steps, seat, view.clone());
+    thought.take_if(|old| old.about != about);
+    let running = thought.get_or_insert_with(|| {
+        let task = AsyncComputeTaskPool::get()
+            .spawn(async move { bot.choose::<G>(&view, seat, count, budget, &mut dice) });
+        Thought { about, task }
+    });
+    let play = check_ready(&mut running.task)?;
+    *thought = None;
+    play.map(|play| Play(play).into())
+}
+
+pub(crate) fn wait_for_bots<G: Game>(
+    sitting: Res<Match<G>>,
+    seats: Res<Seats>,
+    status: Res<Status>,
+    mut awake: MessageWriter<KeepAwake>,
+) {
+    if *status == Status::Waiting && sitting.due().any(|seat| seats.is_bot(seat)) {
+        awake.write(KeepAwake);
+    }
+}

@@ -1,0 +1,114 @@
+//! The side panel: who plays, what has happened, and what else a player can do.
+
+use bevy::prelude::*;
+use troupe_history::HistoryRequest;
+use troupe_modules::{ModuleState, Modules};
+use troupe_referee::{AnyAction, GameStarted, Refused, Restored, Seat, Seats};
+use troupe_screen::{
+    Panels,
+    egui::{self, Color32, RichText},
+};
+
+use super::{Looker, Looks, setup};
+use crate::{
+    Match, Player, Players, Resign, Stage, Stop, Witnessed,
+    game::seats,
+    words::{name_of, news, status},
+};
+
+pub(super) const NAME: &str = "panel";
+pub(super) const GOLD: Color32 = Color32::from_rgb(222, 184, 110);
+pub(super) const RED: Color32 = Color32::from_rgb(255, 128, 118);
+const BRIGHT: Color32 = Color32::from_rgb(236, 238, 242);
+const LONGEST_LOG: usize = 600;
+
+#[derive(Resource, Default)]
+pub(super) struct Log {
+    /// Each with who may read it.
+    lines: Vec<(Option<Seat>, String)>,
+    refusal: Option<String>,
+}
+
+pub(super) fn keep_log<G: Looks>(
+    sitting: Res<Match<G>>,
+    mut witnessed: MessageReader<Witnessed<G::Move>>,
+    mut refusals: MessageReader<Refused>,
+    (mut started, mut restored): (MessageReader<GameStarted>, MessageReader<Restored>),
+    mut log: ResMut<Log>,
+) {
+    if started.read().count() + restored.read().count() > 0 {
+        *log = default();
+    }
+    for witnessed in witnessed.read() {
+        log.lines.push((witnessed.observer, news(&sitting, witnessed)));
+        log.refusal = None;
+    }
+    let surplus = log.lines.len().saturating_sub(LONGEST_LOG);
+    log.lines.drain(..surplus);
+    log.refusal =
+        refusals.read().last().map(|refused| refused.reason.to_string()).or(log.refusal.take());
+}
+
+pub(super) fn show<G: Looks>(
+    mut panels: Panels,
+    sitting: Res<Match<G>>,
+    (players, looker): (Res<Players>, Res<Looker>),
+    mut log: ResMut<Log>,
+    mut all: ResMut<Seats>,
+    mut modules: ResMut<Modules>,
+    mut history: MessageWriter<HistoryRequest>,
+) -> Result {
+    let mut wants_new = false;
+    panels.show(NAME, |ui| {
+        ui.spacing_mut().item_spacing.y = 7.0;
+        ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
+        ui.label(RichText::new(G::TITLE).font(egui::FontId::monospace(22.0)).color(GOLD));
+        for (seat, player) in seats(sitting.seats()).zip(players.iter()) {
+            let color = if sitting.due().any(|due| due == seat) { BRIGHT } else { Color32::GRAY };
+            let player = if *player == Player::Human && all.is_bot(seat) {
+                Player::best::<G>(sitting.seats())
+            } else {
+                *player
+            };
+            ui.colored_label(color, format!("{:<14}{player}", name_of(&sitting, seat)));
+        }
+        ui.separator();
+        ui.horizontal(|ui| {
+            let requests = [
+                ("Undo", HistoryRequest::Undo),
+                ("Redo", HistoryRequest::Redo),
+                ("Save", HistoryRequest::QuickSave),
+                ("Load", HistoryRequest::QuickLoad),
+            ];
+            history.write_batch(
+                requests
+                    .into_iter()
+                    .filter(|(label, _)| ui.button(*label).clicked())
+                    .map(|(_, request)| request),
+            );
+        });
+        ui.horizontal(|ui| {
+            let seat = looker.seat.filter(|_| sitting.stage() != Stage::Over);
+            for (label, action) in [("Resign", AnyAction::from(Resign)), ("Stop", Stop.into())] {
+                if let (true, Some(seat)) =
+                    (ui.add_enabled(seat.is_some(), egui::Button::new(label)).clicked(), seat)
+                {
+                    all.submit(seat, action);
+                }
+            }
+            wants_new = ui.button("New game").clicked();
+        });
+        ui.separator();
+        let color = if sitting.stage() == Stage::Over { GOLD } else { BRIGHT };
+        ui.label(RichText::new(status(&sitting)).font(egui::FontId::monospace(17.0)).color(color));
+        ui.colored_label(RED, log.refusal.as_deref().unwrap_or(" "));
+        let lines = log.lines.iter().rev().filter(|(reader, _)| *reader == looker.seat);
+        lines.take(40).for_each(|(_, line)| _ = ui.label(line));
+    });
+    match sitting.check_reset() {
+        Ok(()) if wants_new => modules.switch(setup::NAME, ModuleState::On)?,
+        Err(refusal) if wants_new => log.refusal = Some(refusal.to_string()),
+        _ => {}
+    }
+    Ok(())
+}

@@ -1,0 +1,61 @@
+//! The set-up screen, which only fills in the next game's options and players.
+
+use bevy::prelude::*;
+use troupe_modules::{KeepAwake, Modules};
+use troupe_referee::NextSetup;
+use troupe_screen::{
+    Panels,
+    egui::{self, RichText},
+};
+
+use super::{
+    Looks,
+    panel::{GOLD, RED},
+};
+use crate::{Match, NewMatch, Player, Players, Stage, mount::Options};
+
+pub(super) const NAME: &str = "setup";
+
+pub(super) fn show<G: Looks>(
+    mut panels: Panels,
+    sitting: Res<Match<G>>,
+    mut options: ResMut<NextSetup<Options<G>>>,
+    mut players: ResMut<NextSetup<Players>>,
+    mut modules: ResMut<Modules>,
+    mut requests: MessageWriter<NewMatch>,
+    mut awake: MessageWriter<KeepAwake>,
+) -> Result {
+    // A game that was continued or loaded needs no setting up.
+    let mut is_done = sitting.stage() == Stage::InProgress;
+    panels.dialog(NAME, egui::Align2::CENTER_CENTER, |ui| {
+        ui.spacing_mut().item_spacing.y = 9.0;
+        ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
+        ui.label(RichText::new(G::TITLE).font(egui::FontId::monospace(28.0)).color(GOLD));
+        let mut count = players.count();
+        if G::SEATS.len() > 1 {
+            ui.add(egui::Slider::new(&mut count, G::SEATS).text("players"));
+            players.resize(count.into(), Player::best::<G>(count));
+        }
+        for (number, player) in (1..).zip(players.iter_mut()) {
+            ui.horizontal(|ui| {
+                ui.label(format!("Player {number}"));
+                let suits = |kind: &Player| !matches!(kind, Player::Bot(bot) if bot.suits::<G>(count).is_err());
+                Player::ALL.into_iter().filter(suits).for_each(|kind| _ = ui.selectable_value(player, kind, kind.to_string()));
+            });
+        }
+        G::edit(ui, &mut options.0.0);
+        match players.check::<G>(&options.0.0) {
+            Err(problem) => _ = ui.colored_label(RED, problem.to_string()),
+            Ok(()) if ui.button("Start (Enter)").clicked() || ui.input(|input| input.key_pressed(egui::Key::Enter)) => {
+                requests.write(NewMatch);
+                is_done = true;
+            }
+            Ok(()) => {}
+        }
+    });
+    if is_done {
+        awake.write(KeepAwake);
+        modules.end(NAME)?;
+    }
+    Ok(())
+}
