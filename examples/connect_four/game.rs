@@ -124,6 +124,11 @@ impl Game for ConnectFour {
         *view
     }
 
+    /// Within each column, the sum shows both how high it is and whose the discs are.
+    fn key(&self) -> Option<u64> {
+        Some(self.taken() + self.discs[0])
+    }
+
     /// Counts the free cells that would complete a line, and discs in the middle column.
     fn promise(&self, seat: Seat) -> i16 {
         let strength = |discs: u64| {

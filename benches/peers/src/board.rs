@@ -39,14 +39,26 @@ pub fn run() {
     });
 
     let mut game = random_players(false);
-    report("the same with a frame and a restart for each game", 20_000.0, 25.0, MOVES, &mut || {
-        let mut moves = 0;
-        while moves < MOVES {
-            game.app.world_mut().write_message(NewMatch);
-            moves += game.frame().progress().actions;
-        }
-        moves
-    });
+    // Bevy's fixed schedules would wake its threads for each game.
+    game.resource_mut::<Time<Virtual>>().pause();
+    game.still_frame();
+    report(
+        "the same with a restart, and no frame, for each game",
+        20_000.0,
+        25.0,
+        MOVES,
+        &mut || {
+            let mut moves = 0;
+            while moves < MOVES {
+                game.app.world_mut().write_message(NewMatch);
+                game.app.world_mut().run_schedule(RunFixedMainLoop);
+                bevy_troupe::flow::clear_channels(game.app.world_mut());
+                moves += game.progress().actions;
+            }
+            game.still_frame();
+            moves
+        },
+    );
 
     let dice = &mut Stream::seed_from_u64(1);
     let empty =

@@ -77,7 +77,7 @@ impl Evaluator for Threats {
 
 pub fn run() {
     let dice = &mut Stream::seed_from_u64(1);
-    let opening = |plies| {
+    let opening = |plies: u8| {
         let (mut ours, mut theirs) = (ConnectFour::default(), Direct::default());
         for ply in 0..plies % 7 {
             let column = dice.random_range(0..7);

@@ -5,7 +5,10 @@ mod search;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use troupe_referee::{Seat, Stream, rand::seq::SliceRandom};
+use troupe_referee::{
+    Seat, Stream,
+    rand::seq::{IndexedRandom, SliceRandom},
+};
 
 use crate::{Game, SetupError};
 
@@ -59,15 +62,17 @@ impl Bot {
         budget: Budget,
         dice: &mut Stream,
     ) -> Option<G::Move> {
-        let (game, mut moves) = (G::imagine(view, dice), Vec::new());
+        let (game, mut moves) = (G::imagine(view, dice), Vec::with_capacity(32));
         game.legal_moves(seat, &mut moves);
-        moves.shuffle(dice);
         match self {
-            Self::Search if moves.len() > 1 => search::best(&game, seat, moves, budget, dice),
+            Self::Search if moves.len() > 1 => {
+                moves.shuffle(dice);
+                search::best(&game, seat, moves, budget, dice)
+            }
             Self::Mcts if moves.len() > 1 => {
                 mcts::best::<G>(view, seat, seats, budget.playouts.max(1), dice)
             }
-            _ => moves.pop(),
+            _ => moves.choose(dice).cloned(),
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Plays any game through standard input and output.
 
 use std::{
+    collections::VecDeque,
     io::{self, BufRead, IsTerminal, Read, Write},
     marker::PhantomData,
 };
 
 use bevy::prelude::*;
 use troupe_history::{HistoryNotice, HistoryRequest};
+use troupe_modules::Findings;
 use troupe_referee::{GameStarted, Refused, Restored, Seat, Seats, Status};
 
 use crate::{
@@ -15,7 +17,9 @@ use crate::{
     words::{name_of, news, status},
 };
 
-const LONGEST_LINE: u64 = 4096;
+const LONGEST_LINE: u64 = 1 << 16;
+/// So many empty lines scroll another player's secrets out of sight.
+const SCREENFUL: usize = 100;
 const COMMANDS: &str = "Or: undo, redo, resign, stop, new, save FILE, load FILE, quit.";
 
 /// The console, for a headless app that has the game's [`BoardPlugin`](crate::BoardPlugin). It waits
@@ -42,6 +46,10 @@ struct Console {
     /// Whose view was printed last, unless the position has changed since.
     shown: Option<Option<Seat>>,
     has_hinted: bool,
+    /// Who has the keyboard, where several humans share it.
+    holder: Option<Seat>,
+    /// The rest of a line that had carriage returns in it.
+    unread: VecDeque<String>,
 }
 
 /// A pipe whose reader has gone is no reason to stop a game, and what was typed stays text.
@@ -85,12 +93,26 @@ fn ask<G: Words>(
     mut seats: ResMut<Seats>,
     mut running: ResMut<Status>,
     mut console: ResMut<Console>,
+    findings: Res<Findings>,
     mut commands: Commands,
 ) {
     let humans = humans(sitting.seats(), &seats);
-    let seat = sitting.due().find(|seat| humans.contains(seat)).or(humans.first().copied());
-    let view = sitting.game().view(seat);
-    if *running != Status::Running && console.shown.replace(seat) != Some(seat) {
+    let due = sitting.due().find(|seat| humans.contains(seat));
+    let seat = due.or(humans.first().copied()).filter(|_| !findings.has_errors());
+    let looker = if humans.len() > 1 { due } else { seat };
+    let view = sitting.game().view(looker);
+    if *running != Status::Running && console.shown.replace(looker) != Some(looker) {
+        let is_secret = !G::IS_OPEN && humans.len() > 1 && io::stdin().is_terminal();
+        if let Some(next) =
+            looker.filter(|&next| is_secret && console.holder.replace(next) != Some(next))
+        {
+            say(&format!(
+                "{}{}, press Enter when nobody else is looking. ",
+                "\n".repeat(SCREENFUL),
+                name_of(&sitting, next)
+            ));
+            console.read_line();
+        }
         say(&format!("\n{}\n\n{}\n", G::describe(&view).trim_end(), status(&sitting)));
     }
     let (Some(seat), Status::Waiting | Status::Over) = (seat, *running) else { return };
@@ -106,7 +128,7 @@ fn ask<G: Words>(
     // It keeps a headless run from ending as idle.
     *running = Status::Running;
     say(&format!("{}> ", if is_over { String::new() } else { name_of(&sitting, seat) }));
-    let line = read_line().unwrap_or("quit".to_owned());
+    let line = console.read_line().unwrap_or("quit".to_owned());
     let (word, file) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
     match (&*word.to_lowercase(), file.trim()) {
         ("", "") => {}
@@ -119,6 +141,7 @@ fn ask<G: Words>(
         ("load", file) if !file.is_empty() => {
             _ = commands.write_message(HistoryRequest::Load(file.into()))
         }
+        ("save" | "load", _) => say("Name a file, as in `save my-game`.\n"),
         ("new" | "reset", "") => _ = commands.write_message(NewMatch),
         ("resign", "") => seats.submit(seat, Resign),
         ("stop", "") => seats.submit(seat, Stop),
@@ -129,16 +152,24 @@ fn ask<G: Words>(
     }
 }
 
-/// The next line, trimmed. The rest of one that is too long is passed over.
-fn read_line() -> Option<String> {
-    let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
-    let length = input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok()?;
-    if length as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
-        input.skip_until(b'\n').ok()?;
+impl Console {
+    /// The next line, trimmed. The rest of one that is too long is passed over.
+    fn read_line(&mut self) -> Option<String> {
+        let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
+        if self.unread.is_empty()
+            && input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok()? > 0
+        {
+            if bytes.len() as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
+                input.skip_until(b'\n').ok()?;
+            }
+            let text = String::from_utf8_lossy(&bytes);
+            let lines = text.trim_start_matches('\u{feff}').trim().split('\r');
+            self.unread.extend(lines.map(|line| line.trim().to_owned()));
+        }
+        let line = self.unread.pop_front();
+        if !input.is_terminal() || line.is_none() {
+            say(&format!("{}\n", line.as_deref().unwrap_or_default()));
+        }
+        line
     }
-    let line = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').trim().to_owned();
-    if !input.is_terminal() || length == 0 {
-        say(&format!("{line}\n"));
-    }
-    (length > 0).then_some(line)
 }

@@ -67,6 +67,12 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
     fn promise(&self, _seat: Seat) -> i16 {
         0
     }
+
+    /// A number that no other position of this match has. With one, the search bot knows a
+    /// position again that it reaches by another order of moves, and so sees further.
+    fn key(&self) -> Option<u64> {
+        None
+    }
 }
 
 pub(crate) fn seats(count: u8) -> impl Iterator<Item = Seat> + Clone {

@@ -14,10 +14,10 @@ struct Flags {
     #[arg(long, conflicts_with = "screenshot")]
     console: bool,
     /// Who has each seat: human, random, search or mcts
-    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with_all = ["load", "replay"])]
     players: Vec<Player>,
     /// Play every line for so many moves, print the counts as JSON, and exit
-    #[arg(long, value_name = "PLIES")]
+    #[arg(long, value_name = "PLIES", conflicts_with_all = ["load", "replay"])]
     count: Option<u32>,
 }
 

@@ -13,7 +13,7 @@ use troupe_referee::{
 use crate::{
     Budget, Game, Match, Player, Players, Stage,
     game::seats,
-    players::{seat_bots, think, wait_for_bots},
+    players::{check_for_deadlock, seat_bots, think, wait_for_bots},
     sitting::Ending,
 };
 
@@ -87,7 +87,7 @@ impl<G: Game> Plugin for BoardPlugin<G> {
                 RunFixedMainLoop,
                 (
                     start_another::<G>.before(FrameSystems::Process),
-                    wait_for_bots::<G>.after(FrameSystems::Process),
+                    (wait_for_bots::<G>, check_for_deadlock::<G>).after(FrameSystems::Process),
                 )
                     .run_if(resource_exists::<Match<G>>),
             );

@@ -7,12 +7,12 @@ use bevy::{
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 use serde::{Deserialize, Serialize};
-use troupe_modules::KeepAwake;
+use troupe_modules::{Findings, KeepAwake};
 use troupe_referee::{
     AnyAction, GameEvent, Pace, Progress, Seat, Seats, Status, Stream, Think, rand::SeedableRng,
 };
 
-use crate::{Bot, Budget, Game, Match, Play, SetupError};
+use crate::{Bot, Budget, Game, Match, Play, SetupError, Stage};
 
 /// Who takes a seat. It is written `human`, `random`, `search` or `mcts`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -97,16 +97,17 @@ pub(crate) fn think<G: Game>(
     think: Think,
     sitting: Res<Match<G>>,
     seated: Query<&Seat>,
-    (players, seats, budget): (Res<Players>, Res<Seats>, Res<Budget>),
-    (pace, progress): (Res<Pace>, Res<Progress>),
+    world: &World,
     mut thought: Local<Option<Thought<G>>>,
 ) -> Option<AnyAction> {
+    let seat = *seated.get(think.actor).ok().filter(|&&seat| sitting.game().is_due(seat))?;
     // Bots that are due together move one by one, so that it does not matter which is quicker.
-    let seat = sitting
+    sitting
         .due()
-        .find(|&seat| seats.is_bot(seat))
-        .filter(|seat| seated.get(think.actor) == Ok(seat))?;
-    let count = sitting.seats();
+        .find(|&due| due == seat || world.resource::<Seats>().is_bot(due))
+        .filter(|&due| due == seat)?;
+    let (count, players, pace) =
+        (sitting.seats(), world.resource::<Players>(), world.resource::<Pace>());
     let Player::Bot(bot) = players
         .get(usize::from(seat.0))
         .copied()
@@ -116,14 +117,22 @@ pub(crate) fn think<G: Game>(
         return None;
     };
     let (view, budget, mut dice) =
-        (sitting.game().view(Some(seat)), *budget, think.dice("troupe.bot"));
+        (sitting.game().view(Some(seat)), *world.resource::<Budget>(), think.dice("troupe.bot"));
+    let vetted = |play: Option<G::Move>| {
+        let play = play?;
+        let refuse = |_| {
+            world.resource::<Findings>().error(
+ format!("the bot in seat {} has chosen a move that `check` refuses", seat.0),
+            "Make `legal_moves` agree with `check`, and `imagine` keep all that the view shows.",
+        )
+        };
+        sitting.check(seat, &play).map_err(refuse).ok().map(|()| Play(play).into())
+    };
     // With no frame to keep short, as in a headless run or a test, there is nothing to gain by a task.
     if pace.flat_out || pace.budget == Duration::MAX {
-        return bot
-            .choose::<G>(&view, seat, count, budget, &mut dice)
-            .map(|play| Play(play).into());
+        return vetted(bot.choose::<G>(&view, seat, count, budget, &mut dice));
     }
-    let about = (progress.steps, seat, view.clone());
+    let about = (world.resource::<Progress>().steps, seat, view.clone());
     thought.take_if(|old| old.about != about);
     let running = thought.get_or_insert_with(|| {
         let task = AsyncComputeTaskPool::get()
@@ -132,7 +141,24 @@ pub(crate) fn think<G: Game>(
     });
     let play = check_ready(&mut running.task)?;
     *thought = None;
-    play.map(|play| Play(play).into())
+    vetted(play)
+}
+
+pub(crate) fn check_for_deadlock<G: Game>(sitting: Res<Match<G>>, findings: Res<Findings>) {
+    if !sitting.is_changed() || sitting.stage() == Stage::Over {
+        return;
+    }
+    if sitting.due().next().is_none() {
+        findings.error(
+            "the game is not over, but no seat is due",
+            "Make `is_due` hold for some seat until `is_over` does.",
+        );
+    } else if let Some(seat) = sitting.due().find(|&seat| sitting.legal_moves(seat).is_empty()) {
+        findings.error(
+            format!("seat {} is due, but has no legal move", seat.0),
+            "Give it a move that passes, or end the game.",
+        );
+    }
 }
 
 pub(crate) fn wait_for_bots<G: Game>(

@@ -97,11 +97,16 @@ fn each_next_step(world: &mut World, act: fn(&mut dyn Channel, &mut World)) {
     world.resource_mut::<Channels>().next_step = list;
 }
 
-fn each(world: &mut World, act: fn(&mut dyn Channel, &mut World)) {
-    let mut list = std::mem::take(&mut world.resource_mut::<Channels>().same_step);
-    list.iter_mut().for_each(|channel| act(channel.as_mut(), world));
-    world.resource_mut::<Channels>().same_step = list;
-    each_next_step(world, act);
+/// Says whether there is any next-step channel.
+fn each(world: &mut World, act: fn(&mut dyn Channel, &mut World)) -> bool {
+    let mut all = std::mem::take(&mut *world.resource_mut::<Channels>());
+    all.same_step
+        .iter_mut()
+        .chain(&mut all.next_step)
+        .for_each(|channel| act(channel.as_mut(), world));
+    let has_next_step = !all.next_step.is_empty();
+    *world.resource_mut() = all;
+    has_next_step
 }
 
 /// Runs one [`Step`] with empty channels, apart from what `prepare` writes to them.
@@ -110,11 +115,15 @@ fn each(world: &mut World, act: fn(&mut dyn Channel, &mut World)) {
 /// [`publish_channels`] after the frame's last step.
 pub fn run_step(world: &mut World, prepare: impl FnOnce(&mut World)) {
     sanction_writes(world);
-    each(world, |channel, world| channel.set_aside(world));
+    let has_next_step = each(world, |channel, world| channel.set_aside(world));
     prepare(world);
-    each_next_step(world, |channel, world| channel.note_arrivals(world));
+    if has_next_step {
+        each_next_step(world, |channel, world| channel.note_arrivals(world));
+    }
     world.run_schedule(Step);
-    divert_next_step(world);
+    if has_next_step {
+        divert_next_step(world);
+    }
 }
 
 /// Lets Output read the messages of all of this frame's steps, in order.

@@ -175,10 +175,9 @@ fn note_step(world: &mut World, inputs: &[SeatInput]) {
     };
     pass_on(world, Entry::Step(&record));
     let finals = &world.resource::<Edition>().final_actions;
-    let mut applied = world.resource::<Messages<Applied>>().iter_current_update_messages();
+    let applied = || world.resource::<Messages<Applied>>().iter_current_update_messages();
     let is_final =
-        !finals.is_empty() && applied.any(|applied| finals.contains(&applied.action.kind()));
-    drop(applied);
+        !finals.is_empty() && applied().any(|applied| finals.contains(&applied.action.kind()));
     let is_over = world.contains_resource::<Outcome>();
 
     let history = world.resource_mut::<History>().into_inner();

@@ -231,6 +231,9 @@ pub(crate) struct Due {
 }
 
 pub(crate) fn ask_brains(world: &mut World) {
+    if world.resource::<Moment>().due.is_empty() {
+        return;
+    }
     let mut due = std::mem::take(&mut world.resource_mut::<Moment>().due);
     let mut workers = std::mem::take(&mut world.resource_mut::<Brains>().workers);
     let shared: &World = world;

@@ -24,8 +24,8 @@ impl Clock {
 
     /// The game time that some ticks make.
     pub fn duration(self, ticks: u64) -> Duration {
-        let nanos = self.tick().as_nanos() * u128::from(ticks);
-        Duration::from_nanos(nanos.try_into().unwrap_or(u64::MAX))
+        let tick = self.tick().as_nanos().try_into().unwrap_or(u64::MAX);
+        Duration::from_nanos(ticks.saturating_mul(tick))
     }
 
     /// The fewest ticks that last as long as `duration`, for use with [`Later`](crate::Later).

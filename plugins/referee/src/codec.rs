@@ -47,15 +47,16 @@ impl serde::de::Error for CodecError {
 
 /// Appends a value to `out`.
 pub(crate) fn encode_into(out: &mut Vec<u8>, value: &(impl Serialize + ?Sized)) -> Result<()> {
-    let (start, mut shape, mut described) = (out.len(), Shape::Unseen, Vec::new());
+    let (start, mut shape) = (out.len(), Shape::Unseen);
     value.serialize(encode::Encoder { out, shape: &mut shape })?;
-    shape.write(&mut described, 0)?;
-    out.splice(start..start, described);
+    let length = out.len() - start;
+    shape.write(out, 0)?;
+    out[start..].rotate_left(length);
     Ok(())
 }
 
 pub(crate) fn encode(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>> {
-    let mut out = Vec::new();
+    let mut out = Vec::with_capacity(40);
     encode_into(&mut out, value).map(|()| out)
 }
 

@@ -11,7 +11,7 @@ use crate::{
     act::Context,
     agenda,
     brain::{ATTEMPTS, Brains, Due, HasBrain, Question, Thought},
-    resolve::Referee,
+    resolve::with_referee,
 };
 
 /// The actions of the running step, from the referee's preparation to [`apply_actions`](crate::resolve::apply_actions).
@@ -109,9 +109,10 @@ pub(crate) fn plan(
     world: &mut World,
     (wait, candidates): (Option<u64>, Vec<Candidate>),
     mut source: Source,
+    clock: Clock,
+    Progress { ticks: now, settled, .. }: Progress,
 ) -> Result<Plan, NoPlan> {
-    let is_fixed = *world.resource::<Clock>() != Clock::Turns;
-    let Progress { ticks: now, settled, .. } = *world.resource();
+    let is_fixed = clock != Clock::Turns;
     let mut dues =
         world.resource::<Agenda>().tickets().map(|ticket| ticket.due().saturating_sub(now));
     if !is_fixed
@@ -167,9 +168,9 @@ impl Candidate {
     fn precheck(&self, world: &mut World, action: &AnyAction) -> Result<(), Refusal> {
         let mut action = action.clone();
         let context = Context::new(Some(self.actor), *world.resource(), [0; 3]);
-        let verdict = world.resource_scope(|world, mut referee: Mut<Referee>| {
-            referee.judge.judge(&mut action, &context, world)
-        });
+        let verdict =
+            with_referee(world, |world, referee| referee.judge.judge(&mut action, &context, world));
+        let verdict = verdict.unwrap_or_else(|| Err(RefereeRefusal::NotNow.into()));
         verdict.map(drop).inspect_err(|reason| {
             let (actor, seat, reason) = (Some(self.id), Some(self.seat), reason.clone());
             world.write_message(Refused { actor, seat, action, reason });
@@ -214,14 +215,16 @@ impl Source<'_> {
 }
 
 fn live_input(world: &mut World, candidate: &Candidate, use_bot: bool) -> Option<Input> {
-    while world.resource::<Seats>().pending(candidate.seat) > 0 {
-        let action = world.resource_mut::<Seats>().pop(candidate.seat)?;
-        if candidate.precheck(world, &action).is_ok() {
-            return Some(candidate.input(Some(action)));
+    loop {
+        let mut seats = world.resource_mut::<Seats>();
+        match seats.pop(candidate.seat) {
+            None if use_bot && seats.is_bot(candidate.seat) => break,
+            None => return None,
+            Some(action) if candidate.precheck(world, &action).is_ok() => {
+                return Some(candidate.input(Some(action)));
+            }
+            Some(_) => {}
         }
-    }
-    if !use_bot || !world.resource::<Seats>().is_bot(candidate.seat) {
-        return None;
     }
     let mut bot = std::mem::take(&mut world.resource_mut::<Brains>().bot);
     let (mut chosen, mut refusal) = (None, None);
@@ -245,8 +248,7 @@ fn live_input(world: &mut World, candidate: &Candidate, use_bot: bool) -> Option
 }
 
 /// Starts the planned step: moves the clock on, and lines up the actions.
-pub(crate) fn begin(world: &mut World, plan: Plan, due: Vec<Due>) {
-    let clock = *world.resource::<Clock>();
+pub(crate) fn begin(world: &mut World, clock: Clock, plan: Plan, due: Vec<Due>) {
     let mut progress = world.resource_mut::<Progress>();
     let before = progress.ticks;
     progress.steps += 1;

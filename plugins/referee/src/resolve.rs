@@ -53,6 +53,19 @@ pub struct Refused {
 }
 
 #[derive(Resource)]
+struct Office(Option<Box<Referee>>);
+
+/// Lends the referee out. `resource_scope` would take longer than a small rule does.
+pub(crate) fn with_referee<R>(
+    world: &mut World,
+    work: impl FnOnce(&mut World, &mut Referee) -> R,
+) -> Option<R> {
+    let mut referee = world.resource_mut::<Office>().0.take()?;
+    let result = Faults::catch(|| work(world, &mut referee));
+    world.resource_mut::<Office>().0 = Some(referee);
+    Some(result.unwrap_or_else(|panic| std::panic::resume_unwind(Box::new(panic))))
+}
+
 pub(crate) struct Referee {
     pub(crate) judge: Judge,
     applies: Vec<(&'static str, Option<ModuleHandle>, Box<dyn Apply>)>,
@@ -96,18 +109,17 @@ pub(crate) fn take_office(world: &mut World) {
         declare(world, format!("rule {name}"), module, type_of(apply_actions), access);
     }
     declare(world, "the referee".to_owned(), None, type_of(apply_actions), own);
-    world.insert_resource(Referee { judge, applies });
+    world.insert_resource(Office(Some(Box::new(Referee { judge, applies }))));
     world.init_resource::<crate::stepper::Stepper>();
 }
 
 pub(crate) fn apply_actions(world: &mut World) {
     let Moment { inputs, queued, due } = std::mem::take(&mut *world.resource_mut());
-    let mark = world.resource::<Faults>().count();
+    let faults = world.resource::<Faults>().clone();
+    let mark = faults.count();
     // After a fault the step will be thrown away, and more of it could only fail the same way.
-    let is_over = |world: &World| {
-        world.contains_resource::<Outcome>() || world.resource::<Faults>().count() > mark
-    };
-    world.resource_scope(|world, mut referee: Mut<Referee>| {
+    let is_over = |world: &World| world.contains_resource::<Outcome>() || faults.count() > mark;
+    with_referee(world, |world, referee| {
         // Seats go first: theirs were checked against the state as it is now.
         for (number, input) in (1..).zip(inputs) {
             if !is_over(world) {

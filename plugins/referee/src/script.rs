@@ -1,5 +1,7 @@
 //! What a recorder needs of the referee: to hear of each step's inputs, and to run a step again.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use troupe_flow::FlowGraph;
@@ -38,17 +40,17 @@ pub enum GameEvent<'a> {
 }
 
 #[derive(Resource, Default)]
-pub(crate) struct Listeners(Vec<fn(&mut World, GameEvent)>);
+pub(crate) struct Listeners(Arc<Vec<fn(&mut World, GameEvent)>>);
 
 /// Has a function called right after each [`GameEvent`], while a step's messages are still there.
 pub fn add_listener(app: &mut App, listener: fn(&mut World, GameEvent)) {
-    app.add_plugins(crate::RefereePlugin).world_mut().resource_mut::<Listeners>().0.push(listener);
+    let mut listeners =
+        app.add_plugins(crate::RefereePlugin).world_mut().resource_mut::<Listeners>();
+    Arc::make_mut(&mut listeners.0).push(listener);
 }
 
 pub(crate) fn announce(world: &mut World, event: GameEvent) {
-    for index in 0..world.resource::<Listeners>().0.len() {
-        world.resource::<Listeners>().0[index](world, event);
-    }
+    world.resource::<Listeners>().0.clone().iter().for_each(|listener| listener(world, event));
 }
 
 pub(crate) fn note_inputs(world: &World, inputs: &[Input]) -> Vec<SeatInput> {

@@ -99,17 +99,18 @@ impl FromWorld for Stepper {
 /// Runs one step if one can run, and says whether the bot had a turn in it.
 pub(crate) fn step(world: &mut World, source: Source) -> Result<bool, NoPlan> {
     let mut actors = world.resource_mut::<Stepper>().0.take().ok_or(NoPlan::Human)?;
-    let (clock, ticks) = (*world.resource::<Clock>(), world.resource::<Progress>().ticks);
+    let (clock, progress @ Progress { ticks, .. }) =
+        (*world.resource::<Clock>(), *world.resource());
     // Checks and bots are asked ahead of the step, and must not see the frame's time either.
     let outside_time =
         std::mem::replace(&mut *world.resource_mut::<Time>(), clock.time(ticks, ticks));
     let ahead = actors.get_mut(world).map(|actors| actors.look_ahead(clock)).unwrap_or_default();
-    let stepped = moment::plan(world, ahead, source).map(|plan| {
+    let stepped = moment::plan(world, ahead, source, clock, progress).map(|plan| {
         let (has_bot_turn, inputs) = (plan.has_bot_turn, script::note_inputs(world, &plan.inputs));
         let mark = world.resource::<Faults>().count();
         run_step(world, |world| {
             let due = actors.get_mut(world).map(|mut actors| actors.advance(&plan, clock));
-            moment::begin(world, plan, due.unwrap_or_default());
+            moment::begin(world, clock, plan, due.unwrap_or_default());
         });
         (has_bot_turn, inputs, mark)
     });

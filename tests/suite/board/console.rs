@@ -30,7 +30,7 @@ fn last_line(text: &str) -> Value {
 
 #[test]
 fn junk_gets_a_hint_and_another_prompt_in_every_game() {
-    let junk = [b"what\n\x1b[2J\xff\n".as_slice(), &[b'7'; 9000], b"\n"].concat();
+    let junk = [b"what\n\x1b[2J\xff\n".as_slice(), &[b'7'; 70_000], b"\n"].concat();
     for game in ["tictactoe", "connect_four", "crazy_eights"] {
         let (status, text) = run(game, "--console --seed 1 --report", &junk);
         assert_eq!(
@@ -44,7 +44,7 @@ fn junk_gets_a_hint_and_another_prompt_in_every_game() {
 
 #[test]
 fn piped_moves_play_a_whole_game_with_its_refusals_and_its_history() {
-    let moves = "\u{feff}9\r\n3 0\n-1, 1\no 4\nX 4\n\n4\nnew\n0\nsave a b\n1\nUNDO\n8\nload a b\n2\n1\n0 2\n5\n";
+    let moves = "\u{feff}9\r\n3 0\n-1, 1\no 4\nX 4\n\n4\nnew\n0\nsave a b\n1\nUNDO\n8\nload a b\r2\r1\n0 2\n5\n";
     let (status, text) =
         run("tictactoe", "--console --players human,human --report --verify", moves.as_bytes());
     assert_eq!(text.matches("not on the board").count(), 3);
@@ -74,6 +74,12 @@ fn the_console_shows_no_hand_but_the_humans() {
             && text.matches("holds").count() == text.matches("Player 2 holds").count(),
         "{text}"
     );
+    let (_, shared) = run("crazy_eights", "--console --seed 2 --players human,human", b"stop\n");
+    assert_eq!(
+        shared.matches("holds").count(),
+        1,
+        "at the end, humans who share a screen are spectators"
+    );
     assert!(
         !run("crazy_eights", "--console --seed 2 --players random,random", b"").1.contains("holds")
     );
@@ -94,6 +100,7 @@ fn the_flags_count_play_and_refuse() {
         ("crazy_eights", "--count 3", 2, "no chance and no secrets"),
         ("connect_four", "--players human,human,human", 2, "for 2 players"),
         ("connect_four", "--players human,wizard", 2, "`random`"),
+        ("connect_four", "--players human,human --load a", 2, "cannot be used with"),
         ("tictactoe", "--setup bad.ron", 1, "bad.ron: `size` must be from 3 to 10"),
         ("tictactoe", "--check", 0, "errors: 0, warnings: 0"),
         ("connect_four", "--check", 0, "errors: 0, warnings: 0"),

@@ -51,6 +51,34 @@ fn the_search_bot_loses_no_game_of_tic_tac_toe_against_any_line_of_play() {
     }
 }
 
+proptest! {
+    #![proptest_config(cases(40))]
+
+    #[test]
+    fn the_search_chooses_a_move_as_good_as_a_full_minimax_does(seed: u64, plies in 0..24, depth in 1..7_u8) {
+        fn worth(game: &ConnectFour, seat: Seat, play: &connect_four::Drop, depth: u8) -> i32 {
+            let (mut game, other, mut answers) = (*game, Seat(seat.0 ^ 1), Vec::new());
+            game.apply(seat, play, &mut dice(0));
+            if game.is_over() {
+                return game.score(seat) * (100_000 + i32::from(depth));
+            } else if depth == 1 {
+                return game.promise(seat).into();
+            }
+            game.legal_moves(other, &mut answers);
+            -answers.iter().map(|answer| worth(&game, other, answer, depth - 1)).max().unwrap()
+        }
+        let (mut sitting, rolls) = (fresh::<ConnectFour>(2, 0), &mut dice(seed));
+        for _ in 0..plies {
+            let (mut next, (seat, play)) = (sitting.clone(), choice(&sitting, Bot::Random, SMALL, rolls));
+            next.play(seat, &play, rolls).unwrap();
+            sitting = if next.stage() == Stage::Over { sitting } else { next };
+        }
+        let (seat, chosen) = choice(&sitting, Bot::Search, Budget { depth, ..default() }, rolls);
+        let best = sitting.legal_moves(seat).iter().map(|play| worth(sitting.game(), seat, play, depth)).max();
+        prop_assert_eq!(Some(worth(sitting.game(), seat, &chosen, depth)), best);
+    }
+}
+
 #[test]
 fn a_match_goes_through_its_stages_and_can_be_reset_only_outside_play() {
     let (mut sitting, as_o) = (fresh::<TicTacToe>(2, 0), Options { first: Piece::O, ..default() });

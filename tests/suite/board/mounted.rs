@@ -162,3 +162,64 @@ fn several_seats_can_be_due_at_once_and_only_the_mover_learns_a_hidden_move() {
     game.act(Play(1_u8)).unwrap();
     assert_eq!(game.resource::<Outcome>().winners, [Seat(1), Seat(2)]);
 }
+
+/// A game whose rules contradict themselves in the way that its options name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct Broken(String);
+
+impl Game for Broken {
+    const SEATS: RangeInclusive<u8> = 1..=1;
+    type Options = String;
+    type Move = u8;
+    type Refusal = std::fmt::Error;
+    type View = Self;
+
+    fn new(flaw: &String, _: u8, _: &mut Stream) -> Result<Self, String> {
+        Ok(Self(flaw.clone()))
+    }
+
+    fn is_due(&self, _: Seat) -> bool {
+        self.0 != "no seat is due"
+    }
+
+    fn legal_moves(&self, _: Seat, moves: &mut Vec<u8>) {
+        moves.extend((self.0 != "no legal move").then_some(0));
+    }
+
+    fn check(&self, _: Seat, _: &u8) -> Result<(), std::fmt::Error> {
+        Err(std::fmt::Error)
+    }
+
+    fn apply(&mut self, _: Seat, _: &u8, _: &mut Stream) {}
+
+    fn is_over(&self) -> bool {
+        false
+    }
+
+    fn score(&self, _: Seat) -> i32 {
+        0
+    }
+
+    fn view(&self, _: Option<Seat>) -> Self {
+        self.clone()
+    }
+
+    fn imagine(view: &Self, _: &mut Stream) -> Self {
+        view.clone()
+    }
+}
+
+#[test]
+fn rules_that_would_leave_a_game_stuck_are_reported() {
+    for flaw in ["no seat is due", "no legal move", "a move that `check` refuses"] {
+        let started = TestGame::try_new(
+            1,
+            BoardPlugin::<Broken> {
+                options: flaw.to_owned(),
+                players: vec![Player::Bot(Bot::Random)],
+            },
+        );
+        let errors = started.map_or_else(|errors| errors, |mut game| game.try_frame());
+        assert!(text_of(&errors).contains(flaw), "{}", text_of(&errors));
+    }
+}

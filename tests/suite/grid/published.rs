@@ -28,6 +28,7 @@ fn every_problem_has_its_published_length() {
             String::from_utf8(pathfind(&folder, &format!("--map {map} --scen {name}")).stdout)
                 .unwrap();
         let published = std::fs::read_to_string(entry.path()).unwrap();
+        let published = published.trim_end();
         assert_eq!(ours.lines().count(), published.lines().count() - 1);
         for (ours, problem) in ours.lines().zip(published.lines().skip(1)) {
             let [ours, theirs] = [ours, problem.rsplit('\t').next().unwrap()]

@@ -135,6 +135,27 @@ fn layers_groups_and_objects_say_what_is_a_wall_and_who_stands_where() {
 }
 
 #[test]
+fn objects_of_any_shape_make_walls_and_an_image_or_a_price_does_no_harm() {
+    for (object, expected) in [
+        (r#"x="0" y="0"><polygon points="0,0 26,0 0,17"/>"#, "##1#11"),
+        (r#"x="1" y="12"><polyline points="0,0 12,0 12,-10"/>"#, "1#1##1"),
+        (r#"x="0" y="8" width="16" height="2">"#, "111##1"),
+        (r#"x="24" y="0" width="16" height="8" rotation="90">"#, "11#11#"),
+        (r#"x="0" y="0" width="16" height="16"><ellipse/>"#, "##1##1"),
+    ] {
+        let others = r#"<imagelayer><image source="b.png"/></imagelayer>
+            <objectgroup><object x="0" y="0" width="24" height="16"><properties><property name="cost" value="500"/></properties></object></objectgroup>"#;
+        let text = tmx(
+            "",
+            &format!(
+                r#"{others}<objectgroup name="Collision"><object {object}</object></objectgroup>"#
+            ),
+        );
+        assert_eq!(picture(&read("a.tmx", text).unwrap()), expected, "{object}");
+    }
+}
+
+#[test]
 fn an_infinite_map_is_cut_to_its_tiles() {
     let chunks = r#"<data encoding="csv"><chunk x="-18" y="40" width="2" height="1">0,6</chunk>
         <chunk x="-16" y="41" width="2" height="1">8,0</chunk></data>"#;
@@ -153,6 +174,7 @@ fn what_cannot_be_read_is_refused_by_name_and_quickly() {
         (good.replace("\"3\"", "\"9000\""), "each side must be from 1 to 8192"),
         (good.replace("\"3\"", "\"8000\"").replace("\"2\"", "\"8000\""), "over 16777216 cells"),
         (good.replace("set.tsx", "lost.tsx"), "lost.tsx: cannot read it"),
+        (good.replace("set.tsx", "set.tsj"), "set.tsj: JSON is not supported"),
         (good[..good.len() - 9].to_owned(), "no whole Tiled map"),
         (tmx("", &layer("a", &csv(&TILES[1..]))), "fewer tiles than its 6 cells"),
         (tmx("", &layer("a", &csv(&[2; 6]))), "the tile 2 is in no tileset"),

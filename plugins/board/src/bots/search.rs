@@ -1,5 +1,6 @@
 //! Alpha-beta search, one move deeper each time until the budget is spent.
 
+use bevy::platform::collections::HashMap;
 use troupe_referee::{Seat, Stream};
 
 use crate::{Budget, Game};
@@ -7,7 +8,19 @@ use crate::{Budget, Game};
 /// Above any promise. A quicker win is worth a little more.
 const WIN: i32 = 1 << 20;
 
+/// What was found out about a position.
+#[derive(Clone, Copy)]
+struct Known {
+    /// The round of deepening, and the depth that was left.
+    when: (u8, u8),
+    least: i32,
+    most: i32,
+    /// Its place among the legal moves.
+    best: Option<u16>,
+}
+
 struct Search<'a, G: Game> {
+    known: HashMap<u64, Known>,
     /// For each ply: its list of moves, and the last one that refuted a line there.
     plies: Vec<(Vec<G::Move>, Option<G::Move>)>,
     positions_left: u64,
@@ -24,6 +37,7 @@ pub(super) fn best<G: Game>(
     dice: &mut Stream,
 ) -> Option<G::Move> {
     let mut search = Search::<G> {
+        known: HashMap::new(),
         plies: Vec::new(),
         positions_left: budget.positions,
         has_horizon: true,
@@ -34,7 +48,7 @@ pub(super) fn best<G: Game>(
         search.has_horizon = false;
         let mut alpha = -2 * WIN;
         for index in 0..moves.len() {
-            let value = search.after(game, seat, &moves[index], depth, alpha, 2 * WIN);
+            let value = search.scout(game, seat, &moves[index], depth, alpha, 2 * WIN, index > 0);
             if search.positions_left == 0 {
                 break;
             } else if value > alpha {
@@ -76,23 +90,72 @@ impl<G: Game> Search<'_, G> {
         }
     }
 
-    fn value(&mut self, game: &G, seat: Seat, depth: usize, mut alpha: i32, beta: i32) -> i32 {
-        let ply = self.plies.len() - 1 - depth;
+    fn value(&mut self, game: &G, seat: Seat, depth: usize, mut alpha: i32, mut beta: i32) -> i32 {
+        let (round, ply) = (self.plies.len(), self.plies.len() - 1 - depth);
+        // A leaf's parent is quicker to search than to look up.
+        let key = game.key().filter(|_| depth > 1);
+        let known = key.and_then(|key| self.known.get(&key)).copied();
+        let (mut least, mut most) = (-2 * WIN, 2 * WIN);
+        if let Some(known) = known.filter(|known| known.when == (round as u8, depth as u8)) {
+            (least, most) = (known.least, known.most);
+            (alpha, beta) = (alpha.max(least), beta.min(most));
+            if alpha >= beta {
+                return if least >= beta { least } else { most };
+            }
+        }
+
         let mut moves = std::mem::take(&mut self.plies[ply].0);
         moves.clear();
         game.legal_moves(seat, &mut moves);
-        if let Some(index) = moves.iter().position(|play| Some(play) == self.plies[ply].1.as_ref())
-        {
-            (0..index).rev().for_each(|place| moves.swap(place, place + 1));
-        }
-        for play in &moves {
-            alpha = alpha.max(self.after(game, seat, play, depth - 1, alpha, beta));
-            if alpha >= beta {
-                self.plies[ply].1 = Some(play.clone());
+        let killer = || moves.iter().position(|play| Some(play) == self.plies[ply].1.as_ref());
+        let remembered = known
+            .and_then(|known| known.best)
+            .map(usize::from)
+            .filter(|&index| index < moves.len());
+        let first = remembered.or_else(killer).unwrap_or(0);
+        let (mut value, mut best) = (-2 * WIN, None);
+        for turn in 0..moves.len() {
+            let index = if turn == 0 { first } else { turn - usize::from(turn <= first) };
+            let worth =
+                self.scout(game, seat, &moves[index], depth - 1, alpha.max(value), beta, turn > 0);
+            if worth > value {
+                (value, best) = (worth, u16::try_from(index).ok().filter(|_| worth > alpha));
+            }
+            if value >= beta {
+                self.plies[ply].1 = Some(moves[index].clone());
                 break;
             }
         }
         self.plies[ply].0 = moves;
-        alpha
+        if let Some(key) = key {
+            let (least, most) = (
+                if value > alpha { value } else { least },
+                if value < beta { value } else { most },
+            );
+            let best = best.or(known.and_then(|known| known.best));
+            self.known.insert(key, Known { when: (round as u8, depth as u8), least, most, best });
+        }
+        value
+    }
+
+    /// A move that is expected to be worse is first only tested for that, which is quicker.
+    #[inline]
+    fn scout(
+        &mut self,
+        game: &G,
+        seat: Seat,
+        play: &G::Move,
+        depth: usize,
+        alpha: i32,
+        beta: i32,
+        is_doubted: bool,
+    ) -> i32 {
+        if is_doubted && depth > 1 && alpha + 1 < beta {
+            let worth = self.after(game, seat, play, depth, alpha, alpha + 1);
+            if worth <= alpha || worth >= beta {
+                return worth;
+            }
+        }
+        self.after(game, seat, play, depth, alpha, beta)
     }
 }

@@ -29,6 +29,7 @@ pub(super) fn show<G: Looks>(
     let mut is_done = sitting.stage() == Stage::InProgress;
     panels.dialog(NAME, egui::Align2::CENTER_CENTER, |ui| {
         ui.spacing_mut().item_spacing.y = 9.0;
+        ui.spacing_mut().interact_size.y = 25.0;
         ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
         ui.label(RichText::new(G::TITLE).font(egui::FontId::monospace(28.0)).color(GOLD));
         let mut count = players.count();

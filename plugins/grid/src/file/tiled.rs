@@ -1,5 +1,6 @@
 //! Tiled's `.tmx`, as the `tiled` crate reads it.
 
+mod outline;
 mod screening;
 mod tile_data;
 mod traits;
@@ -10,7 +11,7 @@ use ::tiled::{
     ChunkData, LayerTileData, LayerType, Loader, Map, Object, ObjectAlignment, ObjectLayer,
     ObjectShape, ResourceReader, TileLayer,
 };
-use bevy_math::{IRect, IVec2, Vec2};
+use bevy_math::{IRect, IVec2, Rot2, Vec2};
 
 use super::{Layer, Legend, MapError, MapFile, Spawn, as_text, check_tiles};
 use crate::{Grid, cells_in};
@@ -29,6 +30,13 @@ impl ResourceReader for Files<'_> {
     type Error = MapError;
 
     fn read_from(&mut self, path: &Path) -> Result<Self::Resource, MapError> {
+        if path.extension().is_some_and(|ending| {
+            ["tsj", "tj", "json"].iter().any(|json| ending.eq_ignore_ascii_case(json))
+        }) {
+            return Err(
+                MapError::of("JSON is not supported. Export it as `.tsx` or `.tx`.").in_file(path)
+            );
+        }
         let screened = as_text(&(self.read)(path)?)
             .and_then(|text| screening::screen(text, self.first_ids.is_none()));
         let (xml, first_ids) = screened.map_err(|error| error.in_file(path))?;
@@ -156,9 +164,10 @@ impl Reading<'_> {
             let tile = layer.get_tile(self.origin.x + cell.x, self.origin.y + cell.y);
             tiles.push(tile.as_ref().map_or(0, |tile| self.global_id(tile)));
             let Some(tile) = tile else { continue };
-            let traits = known.entry((tile.tileset_index(), tile.id())).or_insert_with(|| {
+            let id = tile.id();
+            let traits = known.entry((tile.tileset_index(), id)).or_insert_with(|| {
                 let own =
-                    tile.get_tile().map(|tile| Traits::of_tile(&tile, self.legend)).transpose();
+                    tile.get_tile().map(|tile| Traits::of_tile(&tile, id, self.legend)).transpose();
                 own.map(|own| own.unwrap_or_default().or(&sheet.traits))
             });
             traits.as_ref().map_err(Clone::clone)?.apply(&mut self.file.grid, cell, self.legend)?;
@@ -177,20 +186,23 @@ impl Reading<'_> {
 
     fn place(&mut self, sheet: &Sheet, object: Object) -> Result<(), MapError> {
         let size = match object.shape {
-            ObjectShape::Rect { width, height } | ObjectShape::Ellipse { width, height } => {
-                Vec2::new(width, height).abs()
-            }
+            ObjectShape::Rect { width, height }
+            | ObjectShape::Ellipse { width, height }
+            | ObjectShape::Capsule { width, height } => Vec2::new(width, height).abs(),
             _ => Vec2::ZERO,
         };
         let tile = object.get_tile();
         let anchor =
             tile.as_ref().map_or(Vec2::ZERO, |tile| anchor(tile.get_tileset().object_alignment));
-        let corner = sheet.offset + Vec2::new(object.x, object.y) - anchor * size;
+        let (place, turn) =
+            (sheet.offset + Vec2::new(object.x, object.y), Rot2::degrees(object.rotation));
         let side = Vec2::new(self.map.tile_width as f32, self.map.tile_height as f32);
         let in_cells = |point: Vec2| {
-            (point / side).clamp(Vec2::splat(-1e8), Vec2::splat(1e8)) - self.origin.as_vec2()
+            ((place + turn * (point - anchor * size)) / side)
+                .clamp(Vec2::splat(-1e8), Vec2::splat(1e8))
+                - self.origin.as_vec2()
         };
-        let cell = in_cells(corner + size / 2.0).floor().as_ivec2();
+        let cell = in_cells(size / 2.0).floor().as_ivec2();
 
         let tile_class = tile.and_then(|tile| Some(tile.get_tile()?.user_type.clone()));
         let class = Some(object.user_type.clone())
@@ -206,13 +218,13 @@ impl Reading<'_> {
                 .marks
                 .push((mark, self.file.grid.index(cell).map(|_| cell).ok_or_else(outside)?));
         } else {
-            // It covers the cells whose middles are inside it.
-            let min = in_cells(corner).round().as_ivec2().max(IVec2::ZERO);
-            let max = in_cells(corner + size).round().as_ivec2().min(self.file.grid.size()) - 1;
             let traits = Traits::of_object(&object, self.legend)?.or(&sheet.traits);
             if traits != Traits::default() {
-                cells_in(IRect { min, max })
-                    .try_for_each(|cell| traits.apply(&mut self.file.grid, cell, self.legend))?;
+                let corners: Vec<_> =
+                    outline::corners(&object.shape, size).into_iter().map(in_cells).collect();
+                let is_line = matches!(object.shape, ObjectShape::Polyline { .. });
+                let mut cells = outline::covered(&corners, is_line, &self.file.grid).into_iter();
+                cells.try_for_each(|cell| traits.apply(&mut self.file.grid, cell, self.legend))?;
             }
         }
         self.file.spawns.push(Spawn { name: object.name.clone(), class, cell });

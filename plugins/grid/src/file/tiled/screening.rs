@@ -131,6 +131,18 @@ impl Screening {
                     )));
                 }
             }
+            // The crate insists on a size that the format leaves out at will.
+            (b"image", _)
+                if attribute::<i32>(&tag, "width")?
+                    .and(attribute::<i32>(&tag, "height")?)
+                    .is_none() =>
+            {
+                return Ok(BytesStart::new("image").with_attributes([
+                    ("source", "-"),
+                    ("width", "1"),
+                    ("height", "1"),
+                ]));
+            }
             (b"tileset", 2) => self.first_ids.extend(attribute::<u32>(&tag, "firstgid")?),
             (b"object", _) if !self.is_map && attribute::<String>(&tag, "template")?.is_some() => {
                 return Err(MapError::of(

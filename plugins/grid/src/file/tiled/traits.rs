@@ -32,14 +32,22 @@ impl Traits {
         Self::read(&layer.properties, &names, legend, &format!("the layer {:?}", layer.name))
     }
 
-    pub(super) fn of_tile(tile: &Tile, legend: &Legend) -> Result<Self, MapError> {
-        let owner = format!("a tile of the tileset {:?}", tile.tileset().name);
-        Self::read(&tile.properties, &[&tile.user_type], legend, &owner)
+    pub(super) fn of_tile(tile: &Tile, id: u32, legend: &Legend) -> Result<Self, MapError> {
+        let owner = format!("the tile {id} of the tileset {:?}", tile.tileset().name);
+        let mut traits = Self::read(&tile.properties, &[&tile.user_type], legend, &owner)?;
+        let has_shapes =
+            tile.collision.as_ref().is_some_and(|shapes| !shapes.object_data().is_empty());
+        traits.walkable =
+            traits.walkable.or((has_shapes && traits.terrain.is_none()).then_some(false));
+        Ok(traits)
     }
 
     pub(super) fn of_object(object: &Object, legend: &Legend) -> Result<Self, MapError> {
+        // On an object it is more likely a price.
+        let mut properties = object.properties.clone();
+        properties.retain(|name, _| !name.trim().eq_ignore_ascii_case("cost"));
         Self::read(
-            &object.properties,
+            &properties,
             &[&object.user_type],
             legend,
             &format!("the object {}", object.id()),
