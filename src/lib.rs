@@ -28,6 +28,8 @@ pub use troupe_messages as messages;
 #[cfg(feature = "mix")]
 pub use troupe_mix as mix;
 pub use troupe_modules as modules;
+#[cfg(feature = "net")]
+pub use troupe_net as net;
 #[cfg(feature = "player")]
 pub use troupe_player as player;
 #[cfg(feature = "referee")]
@@ -61,6 +63,8 @@ pub mod prelude {
     pub use crate::messages::prelude::*;
     #[cfg(feature = "mix")]
     pub use crate::mix::prelude::*;
+    #[cfg(feature = "net")]
+    pub use crate::net::prelude::*;
     #[cfg(feature = "player")]
     pub use crate::player::prelude::*;
     #[cfg(feature = "referee")]
@@ -83,5 +87,6 @@ pub mod prelude {
 #[doc = include_str!("../docs/grid.md")]
 #[doc = include_str!("../docs/board.md")]
 #[doc = include_str!("../docs/mix.md")]
+#[doc = include_str!("../docs/net.md")]
 #[doc = include_str!("../docs/command-line.md")]
 struct Manual;

@@ -7,6 +7,7 @@ mod derived_order;
 mod history;
 mod mix;
 mod modules;
+mod net;
 mod round;
 mod timing;
 
@@ -26,8 +27,15 @@ mod asteroids_example {
     pub mod game;
 }
 
+#[path = "../../tests/support/relay.rs"]
+mod relay;
+
+#[path = "../../examples/connect_four/game.rs"]
+#[expect(dead_code, reason = "the front ends use the rest")]
+mod connect_four;
+
 fn main() {
-    let benchmarks: [(&str, fn()); 10] = [
+    let benchmarks: [(&str, fn()); 11] = [
         ("modules", modules::run),
         ("round", round::run),
         ("channels", channels::run),
@@ -38,6 +46,7 @@ fn main() {
         ("pairs", mix::pairs),
         ("rocks", mix::rocks),
         ("soak", mix::soak),
+        ("net", net::run),
     ];
     let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
     benchmarks.iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, run)| run());

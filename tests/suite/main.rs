@@ -12,6 +12,7 @@ mod levels;
 mod map_view;
 mod mix;
 mod modules;
+mod net;
 mod panels;
 mod player;
 mod referee;
@@ -50,3 +51,6 @@ mod connect_four;
 
 #[path = "../../examples/crazy_eights/game.rs"]
 mod crazy_eights;
+
+#[path = "../support/relay.rs"]
+mod relay;

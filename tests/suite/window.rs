@@ -315,3 +315,23 @@ fn the_arcade_games_take_held_keys_and_every_tap_and_replay_headless() {
         assert_eq!(report_of(&replay)["checksum"], report["checksum"]);
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_board_game_is_set_up_played_and_undone_with_the_mouse() {
+    const BOARD: Area = [180, 40, 810, 680];
+    const MIDDLE: Area = [420, 290, 570, 430];
+    let mut desktop = Desktop::new();
+    let mut command = desktop.example("tictactoe", "");
+    desktop.game = Some(Killed(command.stdout(Stdio::piped()).spawn().unwrap()));
+    let setup = desktop.until("the set-up screen is drawn", |screen| is_panel(screen, MIDDLE));
+    desktop.xdotool("search --name tictactoe windowfocus --sync key Return");
+    let empty = desktop.until_changed("the game starts", &setup, MIDDLE);
+    desktop.xdotool("mousemove 495 360 sleep 0.3 click 1 sleep 2 mousemove 1028 112");
+    let played = desktop.until_changed("the middle is taken", &empty, MIDDLE);
+    desktop.xdotool("click 1");
+    desktop.until("both moves are undone", |screen| same(screen, &empty, BOARD));
+    desktop.xdotool("mousemove 1085 112 sleep 0.3 click 1");
+    desktop.until("both are redone", |screen| same(screen, &played, BOARD));
+    assert_eq!(desktop.interrupt()["inputs"], 2);
+}

@@ -1,23 +1,24 @@
 //! Plays any game through standard input and output.
 
+mod input;
+
 use std::{
-    collections::VecDeque,
-    io::{self, BufRead, IsTerminal, Read, Write},
+    io::{self, IsTerminal, Write},
     marker::PhantomData,
 };
 
 use bevy::prelude::*;
 use troupe_history::{HistoryNotice, HistoryRequest};
-use troupe_modules::Findings;
+use troupe_modules::{Findings, KeepAwake};
 use troupe_referee::{GameStarted, Refused, Restored, Seat, Seats, Status};
 
 use crate::{
     Match, NewMatch, Play, Resign, Stage, Stop, Witnessed, Words,
     game::seats,
+    players::has_match,
     words::{name_of, news, status},
 };
 
-const LONGEST_LINE: u64 = 1 << 16;
 /// So many empty lines scroll another player's secrets out of sight.
 const SCREENFUL: usize = 100;
 const COMMANDS: &str = "Or: undo, redo, resign, stop, new, save FILE, load FILE, quit.";
@@ -34,10 +35,8 @@ impl<G> Default for ConsolePlugin<G> {
 
 impl<G: Words> Plugin for ConsolePlugin<G> {
     fn build(&self, app: &mut App) {
-        app.init_resource::<Console>().add_systems(
-            Update,
-            (report::<G>, ask::<G>).chain().run_if(resource_exists::<Match<G>>),
-        );
+        app.init_resource::<Console>()
+            .add_systems(Update, (report::<G>, ask::<G>).chain().run_if(has_match::<G>));
     }
 }
 
@@ -48,8 +47,8 @@ struct Console {
     has_hinted: bool,
     /// Who has the keyboard, where several humans share it.
     holder: Option<Seat>,
-    /// The rest of a line that had carriage returns in it.
-    unread: VecDeque<String>,
+    has_prompted: bool,
+    input: input::Input,
 }
 
 /// A pipe whose reader has gone is no reason to stop a game, and what was typed stays text.
@@ -60,7 +59,15 @@ fn say(text: &str) {
 }
 
 fn humans(count: u8, all: &Seats) -> Vec<Seat> {
-    seats(count).filter(|&seat| !all.is_bot(seat)).collect()
+    seats(count).filter(|&seat| all.is_local_human(seat)).collect()
+}
+
+/// The seat whose secrets may be shown whoever is due. A guest is told of no other's moves.
+fn listener(count: u8, all: &Seats) -> Option<Seat> {
+    match &all.company {
+        Some(company) => company.local.first().copied(),
+        None => <[_; 1]>::try_from(humans(count, all)).ok().map(|[seat]| seat),
+    }
 }
 
 fn report<G: Words>(
@@ -78,14 +85,15 @@ fn report<G: Words>(
         console.shown = None;
     }
     // Several humans share one screen, so they hear only what anybody may.
-    let listener = <[_; 1]>::try_from(humans(sitting.seats(), &seats)).ok().map(|[seat]| seat);
+    let listener = listener(sitting.seats(), &seats);
     let heard = witnessed.read().filter(|witnessed| witnessed.observer == listener);
     let lines = heard
         .map(|witnessed| news(&sitting, witnessed))
         .chain(refusals.read().map(|refused| refused.reason.to_string()));
-    lines
-        .chain(notices.read().map(|notice| notice.text.clone()))
-        .for_each(|line| say(&format!("{line}\n")));
+    lines.chain(notices.read().map(|notice| notice.text.clone())).for_each(|line| {
+        let start = if std::mem::take(&mut console.has_prompted) { "\n" } else { "" };
+        say(&format!("{start}{line}\n"))
+    });
 }
 
 fn ask<G: Words>(
@@ -99,7 +107,7 @@ fn ask<G: Words>(
     let humans = humans(sitting.seats(), &seats);
     let due = sitting.due().find(|seat| humans.contains(seat));
     let seat = due.or(humans.first().copied()).filter(|_| !findings.has_errors());
-    let looker = if humans.len() > 1 { due } else { seat };
+    let looker = if humans.len() > 1 { due } else { listener(sitting.seats(), &seats) };
     let view = sitting.game().view(looker);
     if *running != Status::Running && console.shown.replace(looker) != Some(looker) {
         let is_secret = !G::IS_OPEN && humans.len() > 1 && io::stdin().is_terminal();
@@ -111,12 +119,18 @@ fn ask<G: Words>(
                 "\n".repeat(SCREENFUL),
                 name_of(&sitting, next)
             ));
-            console.read_line();
+            console.input.next(true);
         }
+        console.has_prompted = false;
         say(&format!("\n{}\n\n{}\n", G::describe(&view).trim_end(), status(&sitting)));
     }
     let (Some(seat), Status::Waiting | Status::Over) = (seat, *running) else { return };
-    let is_over = sitting.stage() == Stage::Over;
+    let (is_over, is_alone) = (sitting.stage() == Stage::Over, seats.company.is_none());
+    // Piped moves wait for their turn. Somebody at a terminal can quit or resign at any time.
+    let is_asked = is_alone || is_over || (due.is_some() && !seats.is_held());
+    if !is_asked && !io::stdin().is_terminal() {
+        return;
+    }
     let hint = if is_over {
         "Type new, undo or quit.".to_owned()
     } else {
@@ -127,8 +141,12 @@ fn ask<G: Words>(
     }
     // It keeps a headless run from ending as idle.
     *running = Status::Running;
-    say(&format!("{}> ", if is_over { String::new() } else { name_of(&sitting, seat) }));
-    let line = console.read_line().unwrap_or("quit".to_owned());
+    if is_asked && !std::mem::replace(&mut console.has_prompted, true) {
+        say(&format!("{}> ", if is_over { String::new() } else { name_of(&sitting, seat) }));
+    }
+    let Some(line) = console.input.next(is_alone) else { return };
+    console.has_prompted = false;
+    commands.write_message(KeepAwake);
     let (word, file) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
     match (&*word.to_lowercase(), file.trim()) {
         ("", "") => {}
@@ -149,27 +167,5 @@ fn ask<G: Words>(
             Some(play) => seats.submit(seat, Play(play)),
             None => say(&format!("{hint}\n")),
         },
-    }
-}
-
-impl Console {
-    /// The next line, trimmed. The rest of one that is too long is passed over.
-    fn read_line(&mut self) -> Option<String> {
-        let (mut input, mut bytes) = (io::stdin().lock(), Vec::new());
-        if self.unread.is_empty()
-            && input.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok()? > 0
-        {
-            if bytes.len() as u64 == LONGEST_LINE && !bytes.ends_with(b"\n") {
-                input.skip_until(b'\n').ok()?;
-            }
-            let text = String::from_utf8_lossy(&bytes);
-            let lines = text.trim_start_matches('\u{feff}').trim().split('\r');
-            self.unread.extend(lines.map(|line| line.trim().to_owned()));
-        }
-        let line = self.unread.pop_front();
-        if !input.is_terminal() || line.is_none() {
-            say(&format!("{}\n", line.as_deref().unwrap_or_default()));
-        }
-        line
     }
 }

@@ -29,7 +29,10 @@ pub fn launch_board<G: Words + Hash + Eq>(
     name: &'static str,
     front_end: fn(&mut App, bool),
 ) -> AppExit {
-    let adjust = |options: &mut Options, flags: &Flags| options.headless |= flags.console;
+    let adjust = |options: &mut Options, flags: &Flags| {
+        options.headless |= flags.console;
+        options.has_console = flags.console;
+    };
     launch_with(name, adjust, move |launch: &Launch<Flags>| {
         let Flags { console, players, count: plies } = &launch.flags;
         let mut board = BoardPlugin::<G> { options: launch.setup()?, ..default() };
@@ -38,6 +41,11 @@ pub fn launch_board<G: Words + Hash + Eq>(
             None => LaunchError::from(problem),
         };
         Players(board.players.clone()).check::<G>(&board.options).map_err(blame_file)?;
+        if launch.options.is_guest() && !players.is_empty() {
+            return Err(LaunchError::usage("the host chooses the players. Leave out --players."));
+        } else if launch.options.is_host() {
+            board.players.fill(Player::Human);
+        }
         if !players.is_empty() {
             let checked = Players(players.clone()).check::<G>(&board.options);
             checked.map_err(|problem| LaunchError::usage(format!("--players: {problem}")))?;
@@ -50,10 +58,15 @@ pub fn launch_board<G: Words + Hash + Eq>(
         }
         let mut app = launch.app()?;
         app.add_plugins(board);
+        #[cfg(feature = "net")]
+        app.add_plugins(crate::BoardNetPlugin::<G>::default());
         if *console {
             app.add_plugins(ConsolePlugin::<G>::default());
         } else if !launch.options.headless {
-            front_end(&mut app, !launch.options.skips_title() && players.is_empty());
+            let is_chosen = launch.options.skips_title() || launch.options.is_host();
+            front_end(&mut app, !is_chosen && players.is_empty());
+            #[cfg(all(feature = "net", feature = "draw"))]
+            app.add_plugins(troupe_net::LobbyPlugin);
         }
         Ok(app)
     })

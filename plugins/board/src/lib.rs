@@ -10,6 +10,8 @@ mod game;
 #[cfg(feature = "launcher")]
 mod launch;
 mod mount;
+#[cfg(feature = "net")]
+mod network;
 mod players;
 mod sitting;
 #[cfg(feature = "draw")]
@@ -23,6 +25,8 @@ pub use game::Game;
 #[cfg(feature = "launcher")]
 pub use launch::launch_board;
 pub use mount::{BoardPlugin, NewMatch, Options, Play, Resign, Stop, Witnessed};
+#[cfg(feature = "net")]
+pub use network::BoardNetPlugin;
 pub use players::{Player, Players};
 pub use sitting::{Match, MatchRefusal, SetupError, Stage};
 #[cfg(feature = "draw")]

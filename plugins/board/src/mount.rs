@@ -35,7 +35,7 @@ pub struct Stop;
 pub struct NewMatch;
 
 /// A move as one observer sees it. Each move gives one for each seat and one for spectators.
-#[derive(Message, Clone, Debug, PartialEq)]
+#[derive(Message, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Witnessed<M: Send + Sync + 'static> {
     /// Who may know this. `None` is anybody.
     pub observer: Option<Seat>,

@@ -87,6 +87,11 @@ pub(crate) fn seat_bots(world: &mut World, event: GameEvent) {
     }
 }
 
+/// Whether there is a match to show. A guest has none until the host has sent one.
+pub(crate) fn has_match<G: Game>(sitting: Option<Res<Match<G>>>, seats: Res<Seats>) -> bool {
+    sitting.is_some_and(|sitting| sitting.told.is_some() || !seats.is_guest())
+}
+
 pub(crate) struct Thought<G: Game> {
     /// What it is about. After an undo or a load that is something else.
     about: (u64, Seat, G::View),
@@ -145,7 +150,7 @@ pub(crate) fn think<G: Game>(
 }
 
 pub(crate) fn check_for_deadlock<G: Game>(sitting: Res<Match<G>>, findings: Res<Findings>) {
-    if !sitting.is_changed() || sitting.stage() == Stage::Over {
+    if !sitting.is_changed() || sitting.told.is_some() || sitting.stage() == Stage::Over {
         return;
     }
     if sitting.due().next().is_none() {
@@ -167,7 +172,10 @@ pub(crate) fn wait_for_bots<G: Game>(
     status: Res<Status>,
     mut awake: MessageWriter<KeepAwake>,
 ) {
-    if *status == Status::Waiting && sitting.due().any(|seat| seats.is_bot(seat)) {
+    if *status == Status::Waiting
+        && !seats.is_held()
+        && sitting.due().any(|seat| seats.is_bot(seat))
+    {
         awake.write(KeepAwake);
     }
 }

@@ -35,6 +35,9 @@ pub enum MatchRefusal {
     /// A game in progress cannot be reset.
     #[error("The game is in progress. Finish it, resign or stop it first.")]
     InProgress,
+    /// The match is a guest's copy.
+    #[error("Only the host can do that.")]
+    Guest,
 }
 
 /// Why a game cannot start with these options or players.
@@ -48,6 +51,16 @@ pub(crate) enum Ending {
     Stopped,
 }
 
+/// What anybody may know of a match, whatever the game hides.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Standing {
+    seats: u8,
+    moves: u64,
+    ending: Option<Ending>,
+    due: Vec<Seat>,
+    winners: Option<Vec<Seat>>,
+}
+
 /// A [`Game`] that changes only by moves which its rules allow. A refusal changes nothing.
 ///
 /// On the referee it is a resource, and game state. It holds every secret: show players a view.
@@ -56,8 +69,11 @@ pub(crate) enum Ending {
 pub struct Match<G: Game> {
     game: G,
     seats: u8,
-    moves: u64,
+    pub(crate) moves: u64,
     pub(crate) ending: Option<Ending>,
+    /// On a guest, which only imagines the game, what the host has said of it.
+    #[serde(skip)]
+    pub(crate) told: Option<Box<Standing>>,
 }
 
 impl<G: Game> Match<G> {
@@ -76,7 +92,24 @@ impl<G: Game> Match<G> {
             seats,
             moves: 0,
             ending: None,
+            told: None,
         })
+    }
+
+    #[cfg(feature = "net")]
+    pub(crate) fn imagined(game: G, standing: Standing) -> Self {
+        let Standing { seats, moves, ending, .. } = standing;
+        Self { game, seats, moves, ending, told: Some(Box::new(standing)) }
+    }
+
+    #[cfg(feature = "net")]
+    pub(crate) fn standing(&self) -> Standing {
+        let Self { seats, moves, ending, .. } = *self;
+        Standing { seats, moves, ending, due: self.due().collect(), winners: self.winners() }
+    }
+
+    fn is_due(&self, seat: Seat) -> bool {
+        self.told.as_ref().map_or_else(|| self.game.is_due(seat), |told| told.due.contains(&seat))
     }
 
     /// The position, to read.
@@ -91,8 +124,11 @@ impl<G: Game> Match<G> {
 
     /// How far it has come.
     pub fn stage(&self) -> Stage {
+        let is_over = || self.ending.is_some() || self.game.is_over();
         match self.moves {
-            _ if self.ending.is_some() || self.game.is_over() => Stage::Over,
+            _ if self.told.as_ref().map_or_else(is_over, |told| told.winners.is_some()) => {
+                Stage::Over
+            }
             0 => Stage::Initialised,
             _ => Stage::InProgress,
         }
@@ -101,7 +137,7 @@ impl<G: Game> Match<G> {
     /// The seats that may move.
     pub fn due(&self) -> impl Iterator<Item = Seat> {
         let count = if self.stage() == Stage::Over { 0 } else { self.seats };
-        seats(count).filter(|&seat| self.game.is_due(seat))
+        seats(count).filter(|&seat| self.is_due(seat))
     }
 
     /// The seat's choices. There are none unless it is due.
@@ -113,6 +149,9 @@ impl<G: Game> Match<G> {
 
     /// Once it is over, who has won. After a draw that is nobody.
     pub fn winners(&self) -> Option<Vec<Seat>> {
+        if let Some(told) = &self.told {
+            return told.winners.clone();
+        }
         let stayed = seats(self.seats).filter(|&seat| self.ending != Some(Ending::Resigned(seat)));
         let is_draw = |winners: &Vec<_>| self.seats > 1 && winners.len() == usize::from(self.seats);
         (self.stage() == Stage::Over).then(|| {
@@ -125,7 +164,7 @@ impl<G: Game> Match<G> {
     /// Whether the seat may make the move. The error is a [`MatchRefusal`] or the game's own.
     pub fn check(&self, seat: Seat, play: &G::Move) -> Result<(), Refusal> {
         self.check_open(seat)?;
-        self.game.is_due(seat).then_some(()).ok_or(MatchRefusal::NotDue)?;
+        self.is_due(seat).then_some(()).ok_or(MatchRefusal::NotDue)?;
         Ok(self.game.check(seat, play)?)
     }
 
@@ -155,7 +194,11 @@ impl<G: Game> Match<G> {
     }
 
     pub(crate) fn check_reset(&self) -> Result<(), MatchRefusal> {
-        if self.stage() == Stage::InProgress { Err(MatchRefusal::InProgress) } else { Ok(()) }
+        match self.stage() {
+            _ if self.told.is_some() => Err(MatchRefusal::Guest),
+            Stage::InProgress => Err(MatchRefusal::InProgress),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn check_open(&self, seat: Seat) -> Result<(), MatchRefusal> {

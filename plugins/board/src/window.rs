@@ -7,11 +7,11 @@ use std::{marker::PhantomData, time::Duration};
 
 use bevy::prelude::*;
 use troupe_history::{ContinueOffer, Replay};
-use troupe_modules::{KeepAwake, Module, ModuleAppExt, ModuleState};
+use troupe_modules::{KeepAwake, Module, ModuleAppExt, ModuleState, Modules};
 use troupe_referee::{Pace, Seat, Seats};
 use troupe_screen::{EguiPrimaryContextPass, Panels, ScreenAppExt, ScreenPlugin, Slot, egui};
 
-use crate::{Match, Play, Words, game::seats, words::name_of};
+use crate::{Match, Play, Words, game::seats, players::has_match, words::name_of};
 
 /// How a game looks.
 pub trait Looks: Words {
@@ -39,10 +39,16 @@ impl<G> BoardWindowPlugin<G> {
 
 impl<G: Looks> Plugin for BoardWindowPlugin<G> {
     fn build(&self, app: &mut App) {
-        let has_game = || resource_exists::<Match<G>>;
+        let has_game = || has_match::<G>;
         let is_free = || not(resource_exists::<ContinueOffer>);
         let state = if self.begins_with_setup { ModuleState::On } else { ModuleState::Off };
         app.world_mut().resource_mut::<Pace>().bot_delay = Duration::from_millis(450);
+        #[cfg(feature = "net")]
+        app.add_systems(
+            Update,
+            setup::make_room_for_guests::<G>
+                .run_if(resource_exists_and_changed::<troupe_net::Link>),
+        );
         app.add_plugins(ScreenPlugin)
             .init_resource::<Looker>()
             .init_resource::<panel::Log>()
@@ -66,7 +72,10 @@ impl<G: Looks> Plugin for BoardWindowPlugin<G> {
             .add_module(
                 Module::new(setup::NAME).about("Chooses the next game").starting(state),
                 move |app: &mut App| {
-                    app.add_systems(EguiPrimaryContextPass, setup::show::<G>.run_if(is_free()));
+                    app.add_systems(
+                        EguiPrimaryContextPass,
+                        setup::show::<G>.run_if(is_free()).run_if(has_game()),
+                    );
                 },
             );
     }
@@ -86,6 +95,10 @@ fn choose_looker<G: Looks>(
     replay: Option<Res<Replay>>,
     mut looker: ResMut<Looker>,
 ) {
+    if let Some(company) = &all.company {
+        *looker = Looker { seat: company.local.first().copied(), next: None };
+        return;
+    }
     let humans: Vec<_> =
         seats(sitting.seats()).filter(|&seat| !all.is_bot(seat) && replay.is_none()).collect();
     let seat = looker.seat.filter(|seat| humans.contains(seat));
@@ -104,14 +117,17 @@ fn show_board<G: Looks>(
     mut panels: Panels,
     sitting: Res<Match<G>>,
     offer: Option<Res<ContinueOffer>>,
+    modules: Res<Modules>,
     mut looker: ResMut<Looker>,
     mut seats: ResMut<Seats>,
     mut awake: MessageWriter<KeepAwake>,
 ) {
     let seat = looker.seat.filter(|_| offer.is_none());
+    let is_setting_up = modules.get(setup::NAME).is_some_and(|setup| setup.is_running());
     panels.room(|ui| {
-        let moves = seat.map(|seat| sitting.legal_moves(seat)).unwrap_or_default();
-        if let Some((play, seat)) = G::show(ui, &sitting.game().view(seat), &moves).zip(seat) {
+        let mover = seat.filter(|_| !seats.is_held() && !is_setting_up);
+        let moves = mover.map(|seat| sitting.legal_moves(seat)).unwrap_or_default();
+        if let Some((play, seat)) = G::show(ui, &sitting.game().view(seat), &moves).zip(mover) {
             seats.submit(seat, Play(play));
             awake.write(KeepAwake);
         }

@@ -305,8 +305,10 @@ pub(crate) fn finish_rewrite(world: &mut World) {
 }
 
 pub(crate) fn close(world: &mut World) {
-    // During a replay or a demo the game on screen is not the one that was being saved.
-    let is_ours = !world.contains_resource::<Replay>() && !is_demo(world);
+    // During a replay, a demo or a visit the game on screen is not the one that was being saved.
+    let is_ours = !world.contains_resource::<Replay>()
+        && !is_demo(world)
+        && !world.resource::<troupe_referee::Seats>().is_guest();
     let journal = world.remove_resource::<Journal>().filter(|_| is_ours);
     if let Some(Err(error)) = journal.and_then(|journal| journal.file).map(|file| file.close(world))
     {

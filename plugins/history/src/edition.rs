@@ -69,6 +69,27 @@ impl Edition {
     }
 }
 
+/// What tells one game, and one build of it, from another.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GameIdentity {
+    /// See [`HistoryAppExt::set_game_name`].
+    pub name: String,
+    /// See [`HistoryAppExt::set_game_version`].
+    pub version: u32,
+    /// A hash of the names of its rules, state and stepping modules.
+    pub rules: u64,
+    /// A hash of its [content](HistoryAppExt::add_content).
+    pub content: u64,
+}
+
+impl GameIdentity {
+    /// That of an app whose start-up checks have run.
+    pub fn of(world: &World) -> Self {
+        let Header { game, version, rules, content, .. } = Edition::header(world, false);
+        Self { name: game, version, rules, content }
+    }
+}
+
 pub(crate) fn check_migrations(world: &World, edition: Res<Edition>, findings: Res<Findings>) {
     let states = Roster::of(world).states;
     for name in edition

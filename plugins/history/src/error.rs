@@ -39,6 +39,9 @@ pub enum HistoryError {
     /// A replay is running, or the offer to continue is still open.
     #[error("No game is being played.")]
     NotPlaying,
+    /// The game runs on another machine.
+    #[error("Only the host can do that.")]
+    Guest,
     /// There is no [`Autosave`](crate::Autosave) resource to name a folder.
     #[error("This run has no folder for saves.")]
     NoFolder,

@@ -25,7 +25,7 @@ use troupe_modules::{ModuleAppExt, Preflight, PreflightSystems};
 use troupe_referee::{RefereeSystems, add_listener};
 
 pub use autosave::{Autosave, AutosaveMode, ContinueOffer, Demo};
-pub use edition::HistoryAppExt;
+pub use edition::{GameIdentity, HistoryAppExt};
 pub use error::{Divergence, FileError, HistoryError};
 pub use format::{FORMAT_VERSION, LARGEST_FILE};
 pub use replay::Replay;

@@ -150,7 +150,8 @@ pub(crate) fn listen(world: &mut World, event: GameEvent) {
         GameEvent::Started if world.contains_resource::<crate::Replay>() => {
             crate::replay::stop(world)
         }
-        _ if world.resource::<History>().is_repeating => {}
+        _ if world.resource::<History>().is_repeating
+            || world.resource::<troupe_referee::Seats>().is_guest() => {}
         GameEvent::Started | GameEvent::Restored => History::cut(world),
         GameEvent::Stepped(inputs) => note_step(world, inputs),
         GameEvent::Abandoned => take_back_step(world),

@@ -1,7 +1,7 @@
 use std::{fmt, path::Path};
 
 use bevy::prelude::*;
-use troupe_referee::Progress;
+use troupe_referee::{Progress, Seats};
 
 use crate::{
     FileError, History, HistoryError,
@@ -63,6 +63,7 @@ pub trait HistoryWorldExt {
 
 impl HistoryWorldExt for World {
     fn save(&mut self, path: impl AsRef<Path>) -> Result<(), HistoryError> {
+        refuse_guest(self)?;
         // The game behind the offer is not the player's.
         if self.contains_resource::<crate::ContinueOffer>() {
             return Err(HistoryError::NotPlaying);
@@ -74,6 +75,7 @@ impl HistoryWorldExt for World {
     }
 
     fn load(&mut self, path: impl AsRef<Path>) -> Result<Loaded, HistoryError> {
+        refuse_guest(self)?;
         let path = path.as_ref();
         let contents = format::read(self, path).map_err(|problem| problem.at(path))?;
         let mut tape = contents.last;
@@ -85,6 +87,7 @@ impl HistoryWorldExt for World {
     }
 
     fn record(&mut self, path: impl AsRef<Path>) -> Result<(), HistoryError> {
+        refuse_guest(self)?;
         if self.resource::<History>().is_repeating {
             return Err(HistoryError::NotPlaying);
         }
@@ -96,6 +99,7 @@ impl HistoryWorldExt for World {
     }
 
     fn replay(&mut self, path: impl AsRef<Path>) -> Result<(), HistoryError> {
+        refuse_guest(self)?;
         replay::start(self, path.as_ref())
     }
 
@@ -104,12 +108,14 @@ impl HistoryWorldExt for World {
     }
 
     fn undo(&mut self) -> Result<(), HistoryError> {
+        refuse_guest(self)?;
         let last_move =
             self.resource::<History>().moves(0..=self.resource::<Progress>().steps).next_back();
         self.rewind(last_move.ok_or(HistoryError::NothingToUndo)? - 1)
     }
 
     fn redo(&mut self) -> Result<(), HistoryError> {
+        refuse_guest(self)?;
         let (history, now) = (self.resource::<History>(), self.resource::<Progress>().steps);
         let end = Some(*history.reach().end())
             .filter(|&end| end > now)
@@ -119,8 +125,13 @@ impl HistoryWorldExt for World {
     }
 
     fn rewind(&mut self, step: u64) -> Result<(), HistoryError> {
+        refuse_guest(self)?;
         History::rewind(self, step)
     }
+}
+
+fn refuse_guest(world: &World) -> Result<(), HistoryError> {
+    if world.resource::<Seats>().is_guest() { Err(HistoryError::Guest) } else { Ok(()) }
 }
 
 /// Lays the blame for an error on the file whose contents were being used.

@@ -72,6 +72,13 @@ pub struct Options {
     /// On exit, print one JSON object as the last line of standard output
     #[arg(long, conflicts_with_all = ["check", "graph"])]
     pub report: bool,
+    /// The flags of network play
+    #[cfg(feature = "net")]
+    #[command(flatten)]
+    pub net: crate::NetOptions,
+    /// Whether a human plays a headless run, as on a console. A game's own flag sets it.
+    #[arg(skip)]
+    pub has_console: bool,
 }
 
 impl Options {
@@ -82,6 +89,22 @@ impl Options {
             || self.headless
             || self.load.is_some()
             || self.replay.is_some()
+            || self.is_guest()
+    }
+
+    /// Whether no human is there to play.
+    pub fn is_unattended(&self) -> bool {
+        self.headless && !self.has_console
+    }
+
+    /// Whether `--host` was given.
+    pub fn is_host(&self) -> bool {
+        cfg_select! { feature = "net" => self.net.host.is_some(), _ => false }
+    }
+
+    /// Whether `--join` was given.
+    pub fn is_guest(&self) -> bool {
+        cfg_select! { feature = "net" => self.net.join.is_some(), _ => false }
     }
 
     /// Whether the run opens a window.

@@ -19,7 +19,7 @@ pub(crate) fn plugin(app: &mut App) {
     };
     app.world_mut().remove_resource::<Autosave>();
     if let Some(mut autosave) = folder {
-        if options.bot && options.autosave.is_none() {
+        if options.is_guest() || (options.bot && options.autosave.is_none()) {
             autosave.mode = AutosaveMode::Off;
         } else if options.skips_title() && autosave.mode == AutosaveMode::Offer {
             autosave.mode = AutosaveMode::SetAside;

@@ -3,7 +3,7 @@ use std::time::Duration;
 use bevy::{app::TerminalCtrlCHandlerPlugin, prelude::*};
 use indicatif::{ProgressBar, ProgressStyle};
 use troupe_modules::Findings;
-use troupe_referee::{Pace, Progress, Status};
+use troupe_referee::{Pace, Progress, Seats, Status};
 
 /// A run that ends sooner than this shows no progress bar.
 const PATIENCE: Duration = Duration::from_secs(1);
@@ -13,10 +13,16 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(Last, (stop_when_idle, show_progress).chain());
 }
 
-fn stop_when_idle(status: Res<Status>, findings: Res<Findings>, mut exit: MessageWriter<AppExit>) {
+fn stop_when_idle(
+    status: Res<Status>,
+    findings: Res<Findings>,
+    seats: Res<Seats>,
+    mut exit: MessageWriter<AppExit>,
+) {
     if findings.has_errors() {
         exit.write(AppExit::error());
-    } else if *status != Status::Running {
+    } else if *status != Status::Running && (*status != Status::Waiting || seats.company.is_none())
+    {
         if *status == Status::Waiting {
             eprintln!("The game is waiting for a human. Pass --bot to play on.");
         }
@@ -29,10 +35,12 @@ fn show_progress(
     progress: Res<Progress>,
     pace: Res<Pace>,
     time: Res<Time<Real>>,
+    run: If<Res<crate::exit::Run>>,
     exit: MessageReader<AppExit>,
     mut bar: Local<Option<ProgressBar>>,
 ) -> Result {
-    if bar.is_none() && time.elapsed() > PATIENCE {
+    let is_alone = run.options.is_unattended() && !run.options.is_host() && !run.options.is_guest();
+    if is_alone && bar.is_none() && time.elapsed() > PATIENCE {
         let (length, template) = match pace.stop_at {
             Some(last) => (last, "{wide_bar} step {human_pos} of {human_len}, {eta} left"),
             None => (u64::MAX, "{spinner} step {human_pos}"),

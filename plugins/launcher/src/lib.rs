@@ -10,6 +10,8 @@ mod exit;
 mod files;
 mod headless;
 mod inspect;
+#[cfg(feature = "net")]
+mod net;
 mod report;
 mod setup;
 #[cfg(feature = "draw")]
@@ -35,6 +37,8 @@ pub use clap;
 pub use cli::{GraphFormat, Options};
 pub use error::LaunchError;
 pub use exit::print_and_exit;
+#[cfg(feature = "net")]
+pub use net::NetOptions;
 
 /// What most users of this crate need.
 pub mod prelude {
@@ -137,7 +141,9 @@ impl<Flags> Launch<Flags> {
             max_threads: threads,
             ..pool.task_pool_options.compute
         };
-        let log = LogPlugin { level: Level::WARN, ..default() };
+        // Renet logs each packet of junk that anybody sends.
+        let filter = format!("{},renet=off", bevy::log::DEFAULT_FILTER.trim_end_matches(','));
+        let log = LogPlugin { level: Level::WARN, filter, ..default() };
 
         let mut app = App::new();
         match self.options.has_window() {
@@ -189,17 +195,27 @@ impl<Flags> Launch<Flags> {
         self.switch_modules(world)?;
         let mut next = world.resource_mut::<NextGame>();
         next.endless |= options.endless;
+        #[cfg(feature = "net")]
+        if options.is_host() {
+            next.seed = troupe_net::strong_seed();
+        }
         next.seed = options.seed.unwrap_or(next.seed);
         if options.check || options.graph.is_some() {
             return Ok(inspect::inspect(app, options.graph));
         }
-        if options.seed.is_none() && options.load.is_none() && options.replay.is_none() {
+        if options.seed.is_none()
+            && options.load.is_none()
+            && options.replay.is_none()
+            && !options.is_guest()
+        {
             eprintln!("seed: {}", next.seed);
         }
         let mut pace = world.resource_mut::<Pace>();
         pace.stop_at = options.steps;
         pace.flat_out |= options.headless
             || ((options.bot || options.replay.is_some()) && options.steps.is_some());
+        #[cfg(feature = "net")]
+        net::connect(&mut app, options)?;
         app.insert_resource(exit::Run { game: self.game, options: options.clone() });
         Ok(app.add_plugins((exit::plugin, files::plugin)).run())
     }

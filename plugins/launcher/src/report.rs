@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use serde_json::json;
 use troupe_modules::Modules;
-use troupe_referee::{Dice, GameWorldExt, Ids, Outcome, Progress, StateError, StepTimed};
+use troupe_referee::{Dice, GameWorldExt, Ids, Outcome, Progress, Seats, StateError, StepTimed};
 
 use crate::exit::Run;
 
@@ -44,7 +44,7 @@ pub(crate) fn to_json(world: &World) -> Result<String, StateError> {
     let modules = world.resource::<Modules>().iter();
     let report = json!({
         "game": world.resource::<Run>().game,
-        "seed": world.resource::<Dice>().seed(),
+        "seed": (!world.resource::<Seats>().is_guest()).then(|| world.resource::<Dice>().seed()),
         "steps": progress.steps,
         "ticks": progress.ticks,
         "actions": progress.actions,

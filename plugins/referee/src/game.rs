@@ -40,7 +40,11 @@ impl NextGame {
     /// The same with another seed. That follows from this one, so a series of games repeats too.
     pub fn start_another(&mut self) {
         let dice = Dice { seed: self.seed, step: 0 };
-        self.seed = dice.stream("troupe.next_seed").random::<u32>().into();
+        let mut stream = dice.stream("troupe.next_seed");
+        // A short seed stays easy to type, and a long one hard to guess.
+        let is_short = u32::try_from(self.seed).is_ok();
+        self.seed =
+            if is_short { stream.random::<u32>().into() } else { stream.random::<u64>() | 1 << 63 };
         self.start();
     }
 }

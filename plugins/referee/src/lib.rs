@@ -51,7 +51,7 @@ pub use refusal::{RefereeRefusal, Refusal};
 pub use resolve::{Applied, Refused};
 pub use rulebook::StoredAction;
 pub use script::{GameEvent, Roster, SeatInput, Stalled, add_listener, repeat_step};
-pub use seats::{Seat, Seats};
+pub use seats::{Company, Seat, Seats};
 pub use snapshot::{Checksum, GameWorldExt, Restored, Snapshot, StateError};
 pub use state::{GameState, StateRegistry};
 pub use stepper::StepTimed;

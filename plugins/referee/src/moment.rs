@@ -204,7 +204,7 @@ impl Source<'_> {
     fn further_input(&mut self, world: &mut World, candidate: &Candidate) -> Option<Input> {
         match self {
             Self::Seats { .. } => {
-                Some(candidate.input(Some(world.resource_mut::<Seats>().pop(candidate.seat)?)))
+                Some(candidate.input(Some(world.resource_mut::<Seats>().take(candidate.seat)?)))
             }
             Self::Script(script) => {
                 let (_, action, is_by_bot) = script.pop_front_if(|(id, ..)| *id == candidate.id)?;
@@ -217,7 +217,7 @@ impl Source<'_> {
 fn live_input(world: &mut World, candidate: &Candidate, use_bot: bool) -> Option<Input> {
     loop {
         let mut seats = world.resource_mut::<Seats>();
-        match seats.pop(candidate.seat) {
+        match seats.take(candidate.seat) {
             None if use_bot && seats.is_bot(candidate.seat) => break,
             None => return None,
             Some(action) if candidate.precheck(world, &action).is_ok() => {
@@ -245,6 +245,23 @@ fn live_input(world: &mut World, candidate: &Candidate, use_bot: bool) -> Option
     world.resource_mut::<Brains>().bot = bot;
     (chosen.is_some() || candidate.takes_turns)
         .then(|| Input { is_by_bot: true, ..candidate.input(chosen) })
+}
+
+/// Queues the bot's choice for each seat that it plays and that is due, without a step.
+pub(crate) fn queue_bot_actions(world: &mut World, candidates: Vec<Candidate>) -> bool {
+    let mut bot = std::mem::take(&mut world.resource_mut::<Brains>().bot);
+    let mut has_acted = false;
+    for Candidate { seat, id, actor, .. } in candidates {
+        let question = Question { actor, id, attempt: 0, refused: None };
+        if world.resource::<Seats>().is_bot(seat)
+            && let Some(action) = bot.think(question, world).action
+        {
+            world.resource_mut::<Seats>().submit(seat, action);
+            has_acted = true;
+        }
+    }
+    world.resource_mut::<Brains>().bot = bot;
+    has_acted
 }
 
 /// Starts the planned step: moves the clock on, and lines up the actions.

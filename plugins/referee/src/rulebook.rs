@@ -129,6 +129,11 @@ pub struct StoredAction {
 }
 
 impl StoredAction {
+    /// The action as bytes, unless it has no rule or cannot be written.
+    pub fn of(world: &World, action: &AnyAction) -> Option<Self> {
+        world.resource::<Rulebook>().store(action)
+    }
+
     /// The action, unless this app has no such rule, or the bytes do not fit its type.
     pub fn read(&self, world: &World) -> Option<AnyAction> {
         let mut rules = world.resource::<Rulebook>().rules.iter();

@@ -25,6 +25,19 @@ use crate::AnyAction;
 )]
 pub struct Seat(pub u8);
 
+/// How the seats are shared with other machines.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Company {
+    /// Whether the referee is elsewhere. No step runs here, and queued actions wait to be taken there.
+    pub is_guest: bool,
+    /// Whether nobody here can act for now, as when players are missing or an answer is awaited.
+    pub is_held: bool,
+    /// The seats that are played from this machine.
+    pub local: Vec<Seat>,
+    /// The seats that the bot plays while their players are away.
+    pub stand_ins: Vec<Seat>,
+}
+
 /// The way into the game from outside: each seat's actions, in the order in which they came.
 #[derive(Resource, Default)]
 pub struct Seats {
@@ -32,6 +45,8 @@ pub struct Seats {
     pub(crate) overflow: BTreeMap<Seat, AnyAction>,
     bots: bool,
     bot_seats: Vec<Seat>,
+    /// It is there during a network game, and whatever runs that keeps it up to date.
+    pub company: Option<Company>,
 }
 
 impl Seats {
@@ -54,7 +69,7 @@ impl Seats {
         self.queues.get(&seat).map_or(0, VecDeque::len)
     }
 
-    /// Hands the seats to the game's [bot](crate::RefereeAppExt::add_bot), or takes them back.
+    /// Hands the local seats to the game's [bot](crate::RefereeAppExt::add_bot), or takes them back.
     /// The bot plays whenever a seat is due and has nothing queued.
     pub fn set_bots(&mut self, bots: bool) {
         self.bots = bots;
@@ -70,12 +85,46 @@ impl Seats {
         self.bot_seats = seats;
     }
 
-    /// Whether the bot plays this seat.
-    pub fn is_bot(&self, seat: Seat) -> bool {
-        self.bots || self.bot_seats.contains(&seat)
+    /// The seats that were given to the bot.
+    pub fn bot_seats(&self) -> &[Seat] {
+        &self.bot_seats
     }
 
-    pub(crate) fn pop(&mut self, seat: Seat) -> Option<AnyAction> {
+    /// Whether this app's bot plays this seat.
+    pub fn is_bot(&self, seat: Seat) -> bool {
+        let Some(company) = &self.company else {
+            return self.bots || self.bot_seats.contains(&seat);
+        };
+        let is_given = self.bot_seats.contains(&seat) || company.stand_ins.contains(&seat);
+        (self.bots && company.local.contains(&seat)) || (is_given && !company.is_guest)
+    }
+
+    /// Whether somebody at this machine plays this seat.
+    pub fn is_local_human(&self, seat: Seat) -> bool {
+        !self.is_bot(seat)
+            && self.company.as_ref().is_none_or(|company| company.local.contains(&seat))
+    }
+
+    /// See [`Company::is_guest`].
+    pub fn is_guest(&self) -> bool {
+        self.company.as_ref().is_some_and(|company| company.is_guest)
+    }
+
+    /// See [`Company::is_held`].
+    pub fn is_held(&self) -> bool {
+        self.company.as_ref().is_some_and(|company| company.is_held)
+    }
+
+    /// Takes every action that is waiting.
+    pub fn take_all(&mut self) -> Vec<(Seat, AnyAction)> {
+        let queues = self.queues.iter_mut();
+        queues
+            .flat_map(|(&seat, queue)| queue.drain(..).map(move |action| (seat, action)))
+            .collect()
+    }
+
+    /// Takes the seat's oldest waiting action.
+    pub fn take(&mut self, seat: Seat) -> Option<AnyAction> {
         self.queues.get_mut(&seat)?.pop_front()
     }
 

@@ -21,7 +21,9 @@ pub(crate) fn run_steps(
     seats: &mut QueryState<&Seat>,
     mut last_bot_turn: Local<Option<Duration>>,
 ) {
-    if world.resource::<NextGame>().requested {
+    if world.resource::<Seats>().is_guest() {
+        world.resource_mut::<NextGame>().requested = false;
+    } else if world.resource::<NextGame>().requested {
         game::start_again(world);
     }
     let pace = world.resource::<Pace>().clone();
@@ -47,6 +49,8 @@ pub(crate) fn run_steps(
         || world.resource::<Modules>().is_game_paused()
         || world.resource::<Faults>().have_stopped_game();
 
+    let (is_held, is_guest) =
+        (world.resource::<Seats>().is_held(), world.resource::<Seats>().is_guest());
     let mut steps_run = 0;
     let status = loop {
         let steps = world.resource::<Progress>().steps;
@@ -54,6 +58,8 @@ pub(crate) fn run_steps(
             break Status::Over;
         } else if is_halted || pace.stop_at.is_some_and(|last| steps >= last) {
             break Status::Stopped;
+        } else if is_held {
+            break Status::Waiting;
         }
         let is_over_budget =
             !is_real_time && steps_run > 0 && step_began - frame_began >= pace.budget;
@@ -62,6 +68,12 @@ pub(crate) fn run_steps(
         }
         let bots_may_act =
             pace.flat_out || last_bot_turn.is_none_or(|last| real_now - last >= pace.bot_delay);
+        if is_guest {
+            if bots_may_act && advise_guest(world) {
+                *last_bot_turn = Some(real_now);
+            }
+            break if bots_may_act { Status::Waiting } else { Status::Running };
+        }
         match step(world, Source::Seats { bots_may_act }) {
             Ok(has_bot_turn) => {
                 *last_bot_turn = has_bot_turn.then_some(real_now).or(*last_bot_turn)
@@ -94,6 +106,17 @@ impl FromWorld for Stepper {
     fn from_world(world: &mut World) -> Self {
         Self(Some(SystemState::new(world)))
     }
+}
+
+/// Lets the bot choose for a guest, with dice of its own. Says whether it has.
+fn advise_guest(world: &mut World) -> bool {
+    let Some(mut actors) = world.resource_mut::<Stepper>().0.take() else { return false };
+    let due = actors.get_mut(world).map(|actors| actors.look_ahead(Clock::Turns).1);
+    world.resource_mut::<Stepper>().0 = Some(actors);
+    troupe_flow::sanction_writes(world);
+    let (seed, step) = (world.resource::<NextGame>().seed, world.resource::<Progress>().steps);
+    world.insert_resource(crate::Dice { seed, step });
+    moment::queue_bot_actions(world, due.unwrap_or_default())
 }
 
 /// Runs one step if one can run, and says whether the bot had a turn in it.

@@ -13,9 +13,14 @@ pub struct StoredState {
 }
 
 impl StateRegistry {
+    /// The name that a type is registered under.
+    pub fn name_of(&self, kind: TypeId) -> Option<&'static str> {
+        self.0.iter().find(|(_, state)| state.type_id == kind).map(|(&name, _)| name)
+    }
+
     /// The value as bytes, unless its type is not registered or cannot be written.
     pub fn store<T: GameState>(&self, value: &T) -> Option<StoredState> {
-        let (&name, _) = self.0.iter().find(|(_, state)| state.type_id == TypeId::of::<T>())?;
+        let name = self.name_of(TypeId::of::<T>())?;
         Some(StoredState { name: name.into(), bytes: codec::encode(value).ok()? })
     }
 }

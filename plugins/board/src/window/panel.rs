@@ -17,6 +17,8 @@ use crate::{
 };
 
 pub(super) const NAME: &str = "panel";
+/// The module that the Network button opens, if the app has it.
+const LOBBY: &str = "lobby";
 pub(super) const GOLD: Color32 = Color32::from_rgb(222, 184, 110);
 pub(super) const RED: Color32 = Color32::from_rgb(255, 128, 118);
 const BRIGHT: Color32 = Color32::from_rgb(236, 238, 242);
@@ -27,6 +29,7 @@ pub(super) struct Log {
     /// Each with who may read it.
     lines: Vec<(Option<Seat>, String)>,
     refusal: Option<String>,
+    moves: u64,
 }
 
 pub(super) fn keep_log<G: Looks>(
@@ -36,9 +39,12 @@ pub(super) fn keep_log<G: Looks>(
     (mut started, mut restored): (MessageReader<GameStarted>, MessageReader<Restored>),
     mut log: ResMut<Log>,
 ) {
-    if started.read().count() + restored.read().count() > 0 {
+    // A guest's game is restored at every move.
+    let goes_on = sitting.told.is_some() && sitting.moves >= log.moves;
+    if started.read().count() + restored.read().count() > 0 && !goes_on {
         *log = default();
     }
+    log.moves = sitting.moves;
     for witnessed in witnessed.read() {
         log.lines.push((witnessed.observer, news(&sitting, witnessed)));
         log.refusal = None;
@@ -58,7 +64,8 @@ pub(super) fn show<G: Looks>(
     mut modules: ResMut<Modules>,
     mut history: MessageWriter<HistoryRequest>,
 ) -> Result {
-    let mut wants_new = false;
+    let (mut wants_new, mut wants_lobby) = (false, false);
+    let is_guest = all.is_guest();
     panels.show(NAME, |ui| {
         ui.spacing_mut().item_spacing.y = 7.0;
         ui.spacing_mut().button_padding = egui::vec2(8.0, 4.0);
@@ -70,6 +77,8 @@ pub(super) fn show<G: Looks>(
             } else {
                 *player
             };
+            let is_own = all.company.is_some() && looker.seat == Some(seat);
+            let player = if is_own { "you".to_owned() } else { player.to_string() };
             ui.colored_label(color, format!("{:<14}{player}", name_of(&sitting, seat)));
         }
         ui.separator();
@@ -83,21 +92,27 @@ pub(super) fn show<G: Looks>(
             history.write_batch(
                 requests
                     .into_iter()
-                    .filter(|(label, _)| ui.button(*label).clicked())
+                    .filter(|(label, _)| {
+                        ui.add_enabled(!is_guest, egui::Button::new(*label)).clicked()
+                    })
                     .map(|(_, request)| request),
             );
         });
         ui.horizontal(|ui| {
-            let seat = looker.seat.filter(|_| sitting.stage() != Stage::Over);
-            for (label, action) in [("Resign", AnyAction::from(Resign)), ("Stop", Stop.into())] {
+            let seat = looker.seat.filter(|_| sitting.stage() != Stage::Over && !all.is_held());
+            for (label, action, seat) in [
+                ("Resign", AnyAction::from(Resign), seat),
+                ("Stop", Stop.into(), seat.filter(|_| !is_guest)),
+            ] {
                 if let (true, Some(seat)) =
                     (ui.add_enabled(seat.is_some(), egui::Button::new(label)).clicked(), seat)
                 {
                     all.submit(seat, action);
                 }
             }
-            wants_new = ui.button("New game").clicked();
+            wants_new = ui.add_enabled(!is_guest, egui::Button::new("New game")).clicked();
         });
+        wants_lobby = modules.get(LOBBY).is_some() && ui.button("Network").clicked();
         ui.separator();
         let color = if sitting.stage() == Stage::Over { GOLD } else { BRIGHT };
         ui.label(RichText::new(status(&sitting)).font(egui::FontId::monospace(17.0)).color(color));
@@ -105,6 +120,9 @@ pub(super) fn show<G: Looks>(
         let lines = log.lines.iter().rev().filter(|(reader, _)| *reader == looker.seat);
         lines.take(40).for_each(|(_, line)| _ = ui.label(line));
     });
+    if wants_lobby {
+        modules.switch(LOBBY, ModuleState::On)?;
+    }
     match sitting.check_reset() {
         Ok(()) if wants_new => modules.switch(setup::NAME, ModuleState::On)?,
         Err(refusal) if wants_new => log.refusal = Some(refusal.to_string()),

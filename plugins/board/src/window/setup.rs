@@ -12,7 +12,7 @@ use super::{
     Looks,
     panel::{GOLD, RED},
 };
-use crate::{Match, NewMatch, Player, Players, Stage, mount::Options};
+use crate::{Match, NewMatch, Player, Players, mount::Options};
 
 pub(super) const NAME: &str = "setup";
 
@@ -25,8 +25,8 @@ pub(super) fn show<G: Looks>(
     mut requests: MessageWriter<NewMatch>,
     mut awake: MessageWriter<KeepAwake>,
 ) -> Result {
-    // A game that was continued or loaded needs no setting up.
-    let mut is_done = sitting.stage() == Stage::InProgress;
+    // A game that was continued, loaded or joined needs no setting up.
+    let mut is_done = sitting.check_reset().is_err();
     panels.dialog(NAME, egui::Align2::CENTER_CENTER, |ui| {
         ui.spacing_mut().item_spacing.y = 9.0;
         ui.spacing_mut().interact_size.y = 25.0;
@@ -57,6 +57,26 @@ pub(super) fn show<G: Looks>(
     if is_done {
         awake.write(KeepAwake);
         modules.end(NAME)?;
+    }
+    Ok(())
+}
+
+/// Offers every seat to guests, when hosting begins from a game that has no seat for one.
+#[cfg(feature = "net")]
+pub(super) fn make_room_for_guests<G: Looks>(
+    link: Res<troupe_net::Link>,
+    sitting: Res<Match<G>>,
+    mut players: ResMut<NextSetup<Players>>,
+    mut modules: ResMut<Modules>,
+) -> Result {
+    // At the start, the command line has said who plays.
+    if !link.is_added()
+        && matches!(*link, troupe_net::Link::Hosting { .. })
+        && sitting.check_reset().is_ok()
+        && !players.iter().skip(1).any(|&player| player == Player::Human)
+    {
+        players.fill(Player::Human);
+        modules.switch(NAME, troupe_modules::ModuleState::On)?;
     }
     Ok(())
 }
