@@ -9,6 +9,8 @@ pub use group::TroupePlugins;
 pub use troupe_actors as actors;
 #[cfg(feature = "board")]
 pub use troupe_board as board;
+#[cfg(feature = "content")]
+pub use troupe_content as content;
 #[cfg(feature = "debug_ui")]
 pub use troupe_debug_ui as debug_ui;
 #[cfg(feature = "flow")]
@@ -45,6 +47,8 @@ pub mod prelude {
     pub use crate::actors::prelude::*;
     #[cfg(feature = "board")]
     pub use crate::board::prelude::*;
+    #[cfg(feature = "content")]
+    pub use crate::content::prelude::*;
     #[cfg(feature = "debug_ui")]
     pub use crate::debug_ui::prelude::*;
     #[cfg(feature = "flow")]
@@ -84,6 +88,7 @@ pub mod prelude {
 #[doc = include_str!("../docs/referee.md")]
 #[doc = include_str!("../docs/history.md")]
 #[doc = include_str!("../docs/concerns.md")]
+#[doc = include_str!("../docs/content.md")]
 #[doc = include_str!("../docs/grid.md")]
 #[doc = include_str!("../docs/board.md")]
 #[doc = include_str!("../docs/mix.md")]

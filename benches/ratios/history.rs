@@ -21,7 +21,7 @@ use bevy_world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer};
 use serde::{Deserialize, Serialize, de::DeserializeSeed};
 
 use crate::{
-    example::game::{Setup, SurvivorPlugin},
+    example::game::Setup,
     timing::{compare, millis},
 };
 
@@ -235,7 +235,7 @@ pub fn recording() {
             let endless = |app: &mut App| app.world_mut().resource_mut::<NextGame>().endless = true;
             let mut game = TestGame::new(
                 1,
-                (TroupePlugins, SurvivorPlugin(Setup { size, actors, map: None }), endless),
+                (TroupePlugins, crate::round::survivor(Setup { size, actors, map: None }), endless),
             );
             game.switch("autopilot", ModuleState::On);
             time(game, steps, is_recorded)

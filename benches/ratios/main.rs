@@ -35,9 +35,10 @@ mod relay;
 mod connect_four;
 
 fn main() {
-    let benchmarks: [(&str, fn()); 11] = [
+    let benchmarks: [(&str, fn()); 12] = [
         ("modules", modules::run),
         ("round", round::run),
+        ("view", round::view),
         ("channels", channels::run),
         ("build", derived_order::build),
         ("frame", derived_order::frame),

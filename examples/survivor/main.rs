@@ -19,7 +19,7 @@ struct Flags {
     /// The town's size, in cells a side
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(Setup::SIZES))]
     size: Option<u32>,
-    /// How many civilians and zombies there are
+    /// How many of the living and the dead there are
     #[arg(long, value_name = "N")]
     actors: Option<u32>,
 }
@@ -36,10 +36,11 @@ fn main() -> AppExit {
     launch("survivor", |launch: &Launch<Flags>| {
         let Flags { map, size, actors } = &launch.flags;
         let file: SetupFile = launch.setup()?;
+        let game = SurvivorPlugin::read(launch.assets_folder()?)?;
         let setup = Setup {
             size: size.or(file.size).unwrap_or(Setup::default().size),
             actors: actors.or(file.actors),
-            map: map.as_ref().map(|path| MapFile::read(path, &game::legend())).transpose()?,
+            map: map.as_ref().map(|path| MapFile::read(path, &game.models.legend())).transpose()?,
         };
         if let Err(problem) = setup.validate() {
             return Err(match map.as_ref().or(launch.options.setup.as_ref()) {
@@ -49,7 +50,12 @@ fn main() -> AppExit {
         }
 
         let mut app = launch.app()?;
-        app.add_plugins((TroupePlugins, SurvivorPlugin(setup), DebugUiPlugin::default()));
+        app.add_plugins((
+            TroupePlugins,
+            SurvivorPlugin { setup, ..game },
+            MinimapPlugin,
+            DebugUiPlugin::default(),
+        ));
         if !launch.options.skips_title() {
             app.start_chain("title");
         }

@@ -7,10 +7,6 @@ use crate::{
     survivor::*,
 };
 
-fn wait(game: &mut TestGame, turns: usize) {
-    (0..turns).for_each(|_| game.act(Wait).unwrap());
-}
-
 #[test]
 fn a_chaser_goes_round_an_obstacle_and_strikes() {
     let mut game = on_map("..=..\n@.=.z\n..=..\n.....");
@@ -41,7 +37,7 @@ fn a_civilian_flees_and_fights_only_when_cornered() {
     let mut game = on_map("@#s.c...");
     wait(&mut game, 3);
     assert_eq!(others(&mut game)[0].cell.x, 7);
-    assert_eq!(game.all::<Health, With<Mind>>(), [Health(8), Health(7)]);
+    assert_eq!(game.all::<Health, With<Mind>>(), [Health(14), Health(7)]);
     wait(&mut game, 7);
     assert!(game.all::<Health, With<Mind>>().last().unwrap().0 < 7);
 }
@@ -64,7 +60,7 @@ fn a_plain_function_is_a_behaviour_and_the_first_that_acts_wins() {
     }
     let mut game = on_map("@#c..\n##...");
     game.app.add_mind(
-        "living",
+        "civilian",
         Behaviours::walking_with(Walk).moving(Movement::Straight).then(go_east).then(go_south),
     );
     wait(&mut game, 6);

@@ -14,7 +14,7 @@ fn cells_are_lit_remembered_or_unseen_and_only_lit_ones_show_who_is_there() {
         (0..8).map(cell).collect::<String>()
     };
     assert_eq!(shown(&game), "☺·@+????");
-    assert_eq!(shown(game.type_text("lllc").settle()), "(·)(·)(·)+@☺#?");
+    assert_eq!(shown(game.type_text("lllc").settle().settle()), "(·)(·)(·)+@☺#?");
 }
 
 #[test]

@@ -136,7 +136,7 @@ fn bindings_can_be_changed_and_describe_themselves() {
     };
     assert_eq!(
         ["Go west", "Wait", "Undo"].map(keys),
-        ["Left, Pad 4, h", "Period, Space", "Control+Z"]
+        ["Left, Pad 4, h, 🎮←", "Period, Space", "Control+Z"]
     );
 }
 

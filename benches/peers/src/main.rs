@@ -2,6 +2,7 @@
 //! paths on each Moving AI map in the folder, and board games, or only the work whose name contains `NAME`.
 
 mod board;
+mod chase;
 mod paths;
 mod search;
 mod sight;
@@ -82,11 +83,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         "",
         maps.iter().map(|map| format!("{:>19}", map.name)).collect::<String>()
     );
-    let works: [(&str, fn(&[Map])); 6] = [
+    let works: [(&str, fn(&[Map])); 7] = [
         ("sight", sight::run),
         ("uniform", paths::uniform),
         ("weighted", paths::weighted),
         ("distance", paths::distance),
+        ("chase", chase::run),
         ("board", |_| board::run()),
         ("search", |_| search::run()),
     ];

@@ -2,21 +2,158 @@ use bevy::prelude::*;
 use bevy_troupe::prelude::*;
 
 use super::{
-    cellars::Climb,
-    dialogs::Request,
-    doors::Close,
-    walking::{Wait, Walk},
+    dialogs::AskForNewGame,
+    doors::{Barricade, Bash, Close},
+    firearms::{AimRefusal, Fire, Throw, Weapon},
+    followers::Recruit,
+    furniture::Push,
+    help::about,
+    loot::{Discard, Take, Use},
+    melee::Cause,
+    models::Models,
+    needs::Sleep,
+    news::{Noticed, What},
+    pack::{Item, Pack},
+    sewers::Climb,
+    walking::{Sprint, Wait, Walk},
 };
 
 pub fn plugin(app: &mut App) {
-    let bindings = Bindings::default().directions("Walk", |offset| Direction::of(offset).map(Walk));
-    let bindings = bindings.action("Wait a turn", Wait).key(Typed('.')).key(KeyCode::Numpad5);
-    let bindings = bindings.action("Close a door", Close).key(Typed('c'));
-    let bindings = bindings.action("Take the stairs", Climb).once().key(Typed('>')).key(Typed('<'));
-    let bindings = bindings.message("Undo", HistoryRequest::Undo).key(Typed('z'));
-    let bindings = bindings.message("Redo", HistoryRequest::Redo).key(Typed('x'));
-    let bindings = bindings.message("Save", HistoryRequest::QuickSave).key(KeyCode::F5);
-    let bindings = bindings.message("Load", HistoryRequest::QuickLoad).key(KeyCode::F9);
-    let bindings = bindings.message("New game", Request::NewGame).key(Typed('r'));
-    app.add_bindings(bindings.message("Help", Request::Help).key(Typed('?')).key(KeyCode::F1));
+    use GamepadButton::*;
+    let b = Bindings::default().directions("Walk", |offset| Direction::of(offset).map(Walk));
+    let b =
+        b.action("Wait a turn", Wait).key(Typed('.')).key(KeyCode::Numpad5).key(Pad::Button(South));
+    let b = b.action("Sprint", Sprint).once().key(Typed('s')).key(Pad::Button(LeftThumb));
+    let b = b
+        .action("Climb", Climb)
+        .once()
+        .key(Typed('>'))
+        .key(Typed('<'))
+        .key(Pad::Button(RightThumb));
+    let b = b
+        .prompt("Use an item", |world, hero| pack_menu(world, hero, "Use what?", Use))
+        .key(Typed('i'))
+        .key(Pad::Button(North));
+    let b = b
+        .prompt("Drop an item", |world, hero| pack_menu(world, hero, "Drop what?", Discard))
+        .key(Typed('d'));
+    let b = b.prompt("Pick up", pick_up).key(Typed('g'));
+    let b = b.prompt("Fire", fire).key(Typed('f')).key(Pad::Button(RightTrigger2));
+    let b = b.prompt("Throw", throw).key(Typed('t')).key(Pad::Button(LeftTrigger2));
+    let b = b.prompt("Close", |_, _| Ok(Aim::beside("Close what", Close))).key(Typed('c'));
+    let b =
+        b.prompt("Barricade", |_, _| Ok(Aim::beside("Barricade what", Barricade))).key(Typed('B'));
+    let b = b.prompt("Push", |_, _| Ok(Aim::beside("Push what", Push))).key(Typed('p'));
+    let b = b.prompt("Smash", |_, _| Ok(Aim::beside("Smash what", Bash))).key(Typed('a'));
+    let b = b.prompt("Ask along", |_, _| Ok(Aim::beside("Ask whom", Recruit))).key(Typed('T'));
+    let b = b.prompt("Look", |_, _| Ok(Aim::look())).key(Typed('v'));
+    let b = b.prompt("All deeds", |_, _| Ok(deeds())).key(Typed('e')).key(Pad::Button(West));
+    let b = b.message("Explore", Errand::Explore).key(Typed('o')).key(Pad::Button(LeftTrigger));
+    let b = b.message("Rest an hour", Errand::Repeat(Wait.into(), 30)).key(Typed('R'));
+    let b = b
+        .message("Sleep", Errand::Repeat(Sleep.into(), 360))
+        .key(Typed('S'))
+        .key(Pad::Button(Select));
+    let b = b.message("All messages", ShowLog).key(Typed('m'));
+    let b = b.message("Zoom in", MapRequest::ZoomIn).key(Typed('+'));
+    let b = b.message("Zoom out", MapRequest::ZoomOut).key(Typed('-'));
+    let b = b.message("Tiles or letters", MapRequest::SwitchTiles).key(KeyCode::F2);
+    let b = b.message("Undo", HistoryRequest::Undo).key(Typed('z'));
+    let b = b.message("Redo", HistoryRequest::Redo).key(Typed('x'));
+    let b = b.message("Save", HistoryRequest::QuickSave).key(KeyCode::F5);
+    let b = b.message("Load", HistoryRequest::QuickLoad).key(KeyCode::F9);
+    let b = b.message("New game", AskForNewGame).key(Typed('r'));
+    let b = b.message("Help", ShowHelp).key(Typed('?')).key(KeyCode::F1).key(Pad::Button(Start));
+    app.add_bindings(b).add_systems(Update, stop_when_alarmed);
+}
+
+fn pack_menu<A: Into<AnyAction>>(
+    world: &World,
+    hero: Entity,
+    title: &str,
+    action: fn(usize) -> A,
+) -> Result<Prompt, String> {
+    let (pack, models) = (
+        world.get::<Pack>(hero).filter(|pack| !pack.is_empty()).ok_or("Your pack is empty.")?,
+        world.resource(),
+    );
+    Ok(Prompt::Menu(pack.iter().enumerate().fold(Menu::new(title), |menu, (slot, item)| {
+        let label =
+            format!("{}{}", item.label(models), if item.is_in_use { ", in use" } else { "" });
+        menu.choice(label, about(item.does(models)), Prompt::Act(action(slot).into()))
+    })))
+}
+
+fn pick_up(world: &World, hero: Entity) -> Result<Prompt, String> {
+    let (here, models) = (world.get::<Position>(hero).into_iter(), world.resource());
+    let things = here.flat_map(|&here| world.resource::<Occupancy>().at(here));
+    let things = things.filter_map(|thing| Some((thing.id, world.get::<Item>(thing.entity)?)));
+    let mut menu = things.fold(Menu::new("Pick up what?"), |menu, (id, item)| {
+        menu.choice(
+            item.label(models),
+            about(item.does(models)),
+            Prompt::Act(Take { item: id, only_if_wanted: false }.into()),
+        )
+    });
+    match menu.choices.len() {
+        0 => Err("Nothing lies here.".to_owned()),
+        1 => Ok(menu.choices.remove(0).then),
+        _ => Ok(Prompt::Menu(menu)),
+    }
+}
+
+fn weapon(
+    world: &World,
+    hero: Entity,
+    find: fn(&Pack, &Models) -> Result<Weapon, AimRefusal>,
+) -> Result<(Weapon, Option<Use>), String> {
+    let pack = world.get::<Pack>(hero).ok_or("You have no pack.")?;
+    let ready =
+        find(pack, world.resource()).and_then(|weapon| Ok((weapon, weapon.reloading(pack)?)));
+    ready.map_err(|refusal| refusal.to_string())
+}
+
+fn fire(world: &World, hero: Entity) -> Result<Prompt, String> {
+    Ok(match weapon(world, hero, Weapon::gun)? {
+        (_, Some(load)) => Prompt::Act(load.into()),
+        (gun, None) => Aim::at("Fire", gun.range, gun.spread, |at| Fire(at.cell)),
+    })
+}
+
+fn throw(world: &World, hero: Entity) -> Result<Prompt, String> {
+    weapon(world, hero, Weapon::bomb)
+        .map(|(bomb, _)| Aim::at("Throw", bomb.range, bomb.spread, |at| Throw(at.cell)))
+}
+
+/// For a gamepad, and for those who forget the keys.
+fn deeds() -> Prompt {
+    let menu = Menu::new("Do what?")
+        .choice("Close", "Shuts a door.", Aim::beside("Close what", Close))
+        .choice(
+            "Barricade",
+            "Boards up a door or a window. It takes planks.",
+            Aim::beside("Barricade what", Barricade),
+        )
+        .choice("Push", "Shoves furniture, say in front of a door.", Aim::beside("Push what", Push))
+        .choice(
+            "Smash",
+            "Breaks a window, a door or furniture. It is loud.",
+            Aim::beside("Smash what", Bash),
+        )
+        .choice(
+            "Ask along",
+            "Makes a neighbour your follower, or lets one go.",
+            Aim::beside("Ask whom", Recruit),
+        )
+        .choice("Look", "Tells what is where.", Aim::look());
+    Prompt::Menu(menu)
+}
+
+fn stop_when_alarmed(mut noticed: MessageReader<Noticed>, mut errands: MessageWriter<Errand>) {
+    let is_alarming = |noticed: &&Noticed| match noticed.news.what {
+        What::Hurt { by, target, .. } => target.is_hero() && by != Cause::Hunger,
+        What::Dusk | What::Dawn => true,
+        _ => false,
+    };
+    errands.write_batch(noticed.read().filter(is_alarming).map(|_| Errand::Stop));
 }

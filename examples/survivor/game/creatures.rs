@@ -1,92 +1,105 @@
-//! The kinds of creature, which are data, and the state that each one has.
+//! The state that each creature has, and how creatures and items come to be.
 
-use std::{collections::BTreeMap, sync::LazyLock};
-
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_troupe::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{HERO, loot::Gear};
+use super::{
+    clock::sight_of,
+    models::{Creature, Models},
+    needs::Needs,
+    pack::{Item, Pack},
+};
 
 pub const SURVIVOR: &str = "survivor";
 
-const CREATURES: &str = include_str!("../../../assets/survivor/creatures.ron");
-
-pub static BESTIARY: LazyLock<BTreeMap<String, Creature>> = LazyLock::new(|| {
-    ron::from_str(CREATURES).expect("assets/survivor/creatures.ron should be valid")
-});
-
 pub fn plugin(app: &mut App) {
-    app.add_content("creatures", CREATURES.as_bytes());
-    app.register_state::<Kind>("kind").register_state::<Health>("health");
+    app.register_state::<Kind>("kind")
+        .register_state::<Health>("health")
+        .register_state::<Needs>("needs")
+        .register_state::<Item>("item")
+        .register_state::<Pack>("pack");
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Creature {
-    pub side: Side,
-    pub glyph: char,
-    pub color: [u8; 3],
-    pub mark: char,
-    pub health: u32,
-    pub damage: (u32, u32),
-    pub speed: u32,
-    pub sight: u32,
-    pub share: u32,
-    pub bounty: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-pub enum Side {
-    Living,
-    Dead,
-}
-
-impl Side {
-    /// Names both the side's faction and its mind.
-    pub const fn name(self) -> &'static str {
-        match self {
-            Self::Living => "living",
-            Self::Dead => "dead",
-        }
-    }
-}
-
-/// A creature's name in the [`BESTIARY`].
-#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Kind(pub String);
+/// A creature's name among the models.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Kind(pub Symbol);
 
 impl Kind {
-    pub fn creature(&self) -> &'static Creature {
-        &BESTIARY[&self.0]
+    pub fn of(self, models: &Models) -> &Creature {
+        &models.creatures[&self.0]
     }
 
-    pub fn is_hero(&self) -> bool {
-        self.0 == SURVIVOR
+    pub fn is_hero(self) -> bool {
+        &*self.0 == SURVIVOR
     }
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Health(pub u32);
 
-pub fn spawn_creature(commands: &mut Commands, kind: Kind, position: Position) {
-    let creature = kind.creature();
-    let (side, turn) = (creature.side.name(), Turn::new(creature.speed));
-    let is_hero = kind.is_hero();
-    let body =
-        (kind, position, Solid, Health(creature.health), Sight(creature.sight), Faction::new(side));
-    if is_hero {
-        commands.spawn((body, turn, HERO, Explored::default(), Gear::default()));
-    } else {
-        // A tick behind the hero, so that they decide after seeing the hero's move.
-        commands.spawn((body, turn.after(1), Mind::new(side)));
-    }
+#[derive(SystemParam)]
+pub struct Spawner<'w, 's> {
+    pub commands: Commands<'w, 's>,
+    pub models: Res<'w, Models>,
+    pub ids: ResMut<'w, Ids>,
+    pub progress: Res<'w, Progress>,
 }
 
-/// Picks a kind by its share, out of those on the given sides.
-pub fn random_kind(dice: &mut Stream, sides: &[Side]) -> Option<Kind> {
-    let kinds: Vec<_> =
-        BESTIARY.iter().filter(|(_, creature)| sides.contains(&creature.side)).collect();
-    let (name, _) = kinds.choose_weighted(dice, |(_, creature)| creature.share).ok()?;
-    Some(Kind((*name).clone()))
+impl Spawner<'_, '_> {
+    pub fn item(&mut self, kind: Symbol) -> Item {
+        Item {
+            kind,
+            serial: self.ids.reserve(),
+            charges: self.models.items[&kind].charges,
+            is_in_use: false,
+        }
+    }
+
+    pub fn lay_down(&mut self, kind: Symbol, at: Position) {
+        let item = self.item(kind);
+        self.commands.spawn((item, at));
+    }
+
+    pub fn creature(
+        &mut self,
+        kind: Symbol,
+        at: Position,
+        dice: &mut Stream,
+    ) -> EntityCommands<'_> {
+        let (kind, now, mut pack) = (Kind(kind), self.progress.ticks, Pack::default());
+        for item in kind.of(&self.models).carries.clone().into_iter().take(Pack::SLOTS) {
+            pack.stow(self.item(item), &self.models);
+        }
+        let (creature, sight) =
+            (kind.of(&self.models), sight_of(&self.models, kind, Some(&pack), at, now));
+        let turn = Turn::new(creature.speed.into());
+        let body = (
+            kind,
+            at,
+            Solid,
+            sight,
+            Health(creature.health.into()),
+            Faction(creature.faction),
+            Hearing::default(),
+        );
+        if kind.is_hero() {
+            return self.commands.spawn((
+                body,
+                turn,
+                Seat(0),
+                Explored::default(),
+                pack,
+                Needs::of_hero(),
+            ));
+        }
+        // A tick behind the hero, so that they decide after seeing the hero's move. Half of the
+        // slow ones start a turn later, so that all rounds take about as long.
+        let is_late = creature.speed < 100 && dice.random();
+        let body = (body, turn.after(if is_late { 101 } else { 1 }), Mind(creature.mind));
+        match creature.alive {
+            true => self.commands.spawn((body, pack, Needs::random(now, dice))),
+            false => self.commands.spawn(body),
+        }
+    }
 }

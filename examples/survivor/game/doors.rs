@@ -1,90 +1,108 @@
+//! Doors and windows. Each verb turns a terrain into another, as its model says.
+
 use bevy::prelude::*;
 use bevy_troupe::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    creatures::Kind,
-    news::{News, What},
-    terrain::{BROKEN_DOOR, CLOSED_DOOR, OPEN_DOOR},
+    models::{Does, Models},
+    news::What,
+    pack::Pack,
+    scenery::{Scenery, Works},
+    shock::Shock,
 };
 
-/// A door gives way to one in this many points of a basher's greatest damage.
-const DOOR_STRENGTH: u32 = 20;
+/// Hands can pry where the dead only pound.
+const LEVERAGE: u32 = 4;
 
 pub fn plugin(app: &mut App) {
     app.add_rule("open", can_open, open)
+        .add_rule("close", can_close, close)
         .add_rule("bash", can_bash, bash)
-        .add_rule("close", can_close, close);
+        .add_rule("barricade", can_barricade, barricade);
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Open(pub Direction);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Close(pub Direction);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Bash(pub Direction);
 
-/// Closes an open door next to the actor.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Close;
+pub struct Barricade(pub Direction);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-pub enum DoorRefusal {
-    #[error("There is no closed door there.")]
-    NoClosedDoor,
-    #[error("There is no open door next to you.")]
-    NoOpenDoor,
-    #[error("Something is in the doorway.")]
-    Blocked,
+#[error("You have no planks. Cupboards and tool shelves may hold some.")]
+pub struct NoPlanks;
+
+pub fn planks(pack: &Pack, models: &Models) -> Result<usize, NoPlanks> {
+    pack.find(models, |does| (does == Does::Barricade).then_some(()))
+        .map(|(slot, ())| slot)
+        .ok_or(NoPlanks)
 }
 
-fn closed_door(actor: Entity, direction: Direction, places: &Places) -> Result<(), Refusal> {
-    let is_there = places.levels.is(places.of(actor)?.step(direction), &CLOSED_DOOR);
-    Ok(is_there.then_some(()).ok_or(DoorRefusal::NoClosedDoor)?)
+fn can_open(act: Act<Open>, scenery: Scenery) -> Result<(), Refusal> {
+    scenery.has_hands(act.actor()?)?;
+    scenery.allows(act.actor()?, act.0, "open", |ground| ground.opens.is_some())
 }
 
-fn can_open(act: Act<Open>, places: Places) -> Result<(), Refusal> {
-    closed_door(act.actor()?, act.0, &places)
-}
-
-fn open(act: Act<Open>, positions: Query<&Position>, mut levels: ResMut<Levels>) -> Result {
-    Ok(levels.set(positions.get(act.actor()?)?.step(act.0), &OPEN_DOOR)?)
-}
-
-fn can_bash(act: Act<Bash>, places: Places) -> Result<(), Refusal> {
-    closed_door(act.actor()?, act.0, &places)
-}
-
-fn bash(
-    act: Act<Bash>,
-    actors: Query<(&Position, &Kind)>,
-    mut levels: ResMut<Levels>,
-    mut news: MessageWriter<News>,
-) -> Result {
-    let (position, kind) = actors.get(act.actor()?)?;
-    let at = position.step(act.0);
-    if act.dice("bash").random_range(0..DOOR_STRENGTH) < kind.creature().damage.1 {
-        levels.set(at, &BROKEN_DOOR)?;
-        news.write(News { at, what: What::DoorBroken(kind.clone()) });
-    } else {
-        news.write(News { at, what: What::DoorBashed(kind.clone()) });
+fn open(act: Act<Open>, mut works: Works) -> Result {
+    let site = works.site(act.actor()?, act.0)?;
+    if site.ground.shock > 0 {
+        act.then(Shock(site.ground.shock.into()));
     }
-    Ok(())
+    works.change(site.at, site.ground.opens)
 }
 
-fn door_to_close(actor: Entity, places: &Places) -> Result<Position, DoorRefusal> {
-    let here = places.of(actor).map_err(|_| DoorRefusal::NoOpenDoor)?;
-    let around = Direction::ALL.into_iter().map(|direction| here.step(direction));
-    let mut doors = around.filter(|&door| places.levels.is(door, &OPEN_DOOR)).peekable();
-    doors.peek().ok_or(DoorRefusal::NoOpenDoor)?;
-    doors.find(|&door| places.solid_at(door).is_none()).ok_or(DoorRefusal::Blocked)
+fn can_close(act: Act<Close>, scenery: Scenery) -> Result<(), Refusal> {
+    scenery.has_hands(act.actor()?)?;
+    scenery.allows(act.actor()?, act.0, "close", |ground| ground.closes.is_some())
 }
 
-fn can_close(act: Act<Close>, places: Places) -> Result<(), Refusal> {
-    door_to_close(act.actor()?, &places)?;
-    Ok(())
+fn close(act: Act<Close>, mut works: Works) -> Result {
+    let site = works.site(act.actor()?, act.0)?;
+    works.change(site.at, site.ground.closes)
 }
 
-fn close(act: Act<Close>, mut world: ParamSet<(Places, ResMut<Levels>)>) -> Result {
-    let door = door_to_close(act.actor()?, &world.p0())?;
-    Ok(world.p1().set(door, &CLOSED_DOOR)?)
+fn can_bash(act: Act<Bash>, scenery: Scenery) -> Result<(), Refusal> {
+    scenery.allows(act.actor()?, act.0, "smash", |ground| ground.breaks.is_some())
+}
+
+/// It gives way with a chance of the basher's hardest blow over its strength.
+fn bash(act: Act<Bash>, mut works: Works) -> Result {
+    let site = works.site(act.actor()?, act.0)?;
+    let creature = site.by.of(&works.models);
+    let force = u32::from(creature.damage.1) * if creature.alive { LEVERAGE } else { 1 };
+    let left = site
+        .ground
+        .breaks
+        .filter(|&(strength, _)| act.dice("bash").random_range(0..=u32::from(strength)) < force);
+    works.tell(&site, What::Bashed { by: site.by, what: site.name, gives_way: left.is_some() });
+    if site.ground.shock > 0 {
+        act.then(Shock(site.ground.shock.into()));
+    }
+    works.change(site.at, left.map(|(_, left)| left))
+}
+
+fn can_barricade(
+    act: Act<Barricade>,
+    scenery: Scenery,
+    packs: Query<&Pack>,
+) -> Result<(), Refusal> {
+    planks(packs.get(act.actor()?)?, &scenery.models)?;
+    scenery.allows(act.actor()?, act.0, "barricade", |ground| ground.barricades.is_some())
+}
+
+fn barricade(act: Act<Barricade>, mut works: Works, mut packs: Query<&mut Pack>) -> Result {
+    let (site, mut pack) = (works.site(act.actor()?, act.0)?, packs.get_mut(act.actor()?)?);
+    let slot = planks(&pack, &works.models)?;
+    match pack[slot].charges {
+        ..=1 => _ = pack.remove(slot),
+        _ => pack[slot].charges -= 1,
+    }
+    works.tell(&site, What::Barricaded { by: site.by, what: site.name });
+    works.change(site.at, site.ground.barricades)
 }

@@ -6,71 +6,103 @@ use bevy::prelude::*;
 use bevy_troupe::prelude::*;
 
 use super::{
+    clock::{Daytime, HOUR, TURN},
     creatures::{Health, Kind},
-    log::{FAINT, PLAIN},
-    looks::glyph_of_kind,
-    loot::Gear,
+    infection::{COURSE, Infection},
+    log::{ALARM, FAINT, GOOD, PLAIN},
+    looks::color,
+    models::Models,
+    needs::{BREATH, FULL, LOW, Needs, RESTED},
+    pack::Pack,
+    scenery::Scenery,
     score::Score,
-    terrain::{STAIRS_DOWN, STAIRS_UP},
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_stats((show_hero, show_score, show_surroundings).chain());
+    app.add_stats((show_hero, show_pack, show_surroundings).chain());
 }
 
-fn show_hero(hero: Single<(&Health, &Kind, &Gear), With<Seat>>, mut sheet: ResMut<StatSheet>) {
-    let (health, kind, gear) = *hero;
-    let full = kind.creature().health;
-    let color = match health.0 * 3 / full {
-        0 => Color::srgb_u8(186, 52, 52),
-        1 => Color::srgb_u8(176, 126, 40),
-        _ => Color::srgb_u8(58, 134, 74),
-    };
+fn show_hero(
+    hero: Single<(&Id, &Health, &Kind, &Needs, Option<&Infection>), With<Seat>>,
+    leaders: Query<&Leader>,
+    (models, progress, score): (Res<Models>, Res<Progress>, Res<Score>),
+    mut sheet: ResMut<StatSheet>,
+) {
+    let ((&id, health, kind, needs, infection), now) = (*hero, progress.ticks);
+    let (full, hours) =
+        (u32::from(kind.of(&models).health), |ticks: u64| ticks.div_ceil(HOUR) as u32);
+    let health_color = color([0xba3434, 0xb07e28, 0x3a864a][(health.0 * 3 / full).min(2) as usize]);
     sheet
         .heading("Survivor")
-        .bar("Health", health.0, full, color)
-        .value("Weapon", if gear.crowbar { "crowbar" } else { "fists" })
-        .value("Armour", if gear.jacket { "jacket" } else { "none" });
+        .value("Time", Daytime(now))
+        .value("Score", score.points())
+        .bar("Health", health.0, full, health_color)
+        .bar("Stamina", (needs.stamina(now) / TURN) as u32, (BREATH / TURN) as u32, color(0x3c7a96))
+        .bar("Food, hours", hours(needs.food(now)), hours(FULL), color(0x96702e))
+        .bar("Rest, hours", hours(needs.rest(now)), hours(RESTED), color(0x6458a0));
+    for (left, low, none) in
+        [(needs.food(now), "Hungry", "Starving"), (needs.rest(now), "Tired", "Exhausted")]
+    {
+        match left {
+            0 => _ = sheet.warning(none),
+            ..LOW => _ = sheet.status(ALARM, low),
+            _ => {}
+        }
+    }
+    infection.inspect(|infection| {
+        _ = sheet.warning(format!("Infected: {} h left", COURSE.saturating_sub(infection.0)))
+    });
+    let followers = leaders.iter().filter(|leader| leader.0 == id).count();
+    let statuses = [
+        (needs.is_spent(now) && needs.rest(now) > 0, ALARM, "Winded".to_owned()),
+        (needs.is_sprinting, PLAIN, "Sprinting".to_owned()),
+        (followers > 0, GOOD, format!("Leading {followers}")),
+    ];
+    statuses
+        .into_iter()
+        .filter(|&(holds, ..)| holds)
+        .for_each(|(_, color, word)| _ = sheet.status(color, word));
 }
 
-fn show_score(score: Res<Score>, dice: Res<Dice>, mut sheet: ResMut<StatSheet>) {
-    sheet
-        .heading("Score")
-        .value("Points", score.points())
-        .value("Turns", score.turns)
-        .value("Kills", score.kills)
-        .value("Supplies", score.supplies)
-        .value("Seed", dice.seed());
+fn show_pack(pack: Single<&Pack, With<Seat>>, models: Res<Models>, mut sheet: ResMut<StatSheet>) {
+    sheet.heading(format!("Pack, {} of {}", pack.len(), Pack::SLOTS));
+    for item in pack.iter() {
+        let words = format!("{} {}", if item.is_in_use { '•' } else { ' ' }, item.label(&models));
+        sheet.note(color(models.items[&item.kind].look.color), words);
+    }
 }
 
 fn show_surroundings(
     hero: Single<(&Position, &InView, &Sight), With<Seat>>,
     others: Query<&Kind, Without<Seat>>,
-    places: Places,
+    scenery: Scenery,
     mut sheet: ResMut<StatSheet>,
 ) {
-    let (&here, in_view, sight) = *hero;
+    let ((&here, in_view, sight), places) = (*hero, &scenery.places);
     let mut counts = BTreeMap::new();
     let seen = places
         .occupancy
         .near(here, sight.0)
         .filter(|other| in_view.contains(here.level.at(other.cell)));
-    for kind in seen.filter_map(|other| others.get(other.entity).ok()) {
-        counts.entry(&kind.0).or_insert((glyph_of_kind(kind), 0)).1 += 1;
-    }
+    seen.filter_map(|other| others.get(other.entity).ok())
+        .for_each(|kind| *counts.entry(kind.0).or_insert(0) += 1);
     sheet.heading(places.levels.get(here.level).map_or("", |level| &level.name));
+    let around = || Direction::ALL.into_iter().filter_map(|way| scenery.at(here.step(way)));
+    let hints = [
+        (scenery.at(here).is_some_and(|ground| ground.ladder), "Press > to climb."),
+        (scenery.at(here).is_some_and(|ground| ground.bed), "Press S to sleep."),
+        (around().any(|ground| ground.shock > 0), "That door is electrified."),
+        (around().any(|ground| ground.searched.is_some()), "Walk into it to search."),
+        (around().any(|ground| ground.closes.is_some()), "c closes, B barricades."),
+    ];
+    hints.into_iter().find(|&(holds, _)| holds).inspect(|&(_, hint)| _ = sheet.note(PLAIN, hint));
     if counts.is_empty() {
         sheet.note(FAINT, "Nobody is in sight.");
     }
-    for (name, (glyph, count)) in counts {
+    for (name, count) in counts {
         sheet.note(
-            glyph.color,
-            format!("{} {count} {name}{}", glyph.glyph, if count > 1 { "s" } else { "" }),
+            color(scenery.models.creatures[&name].look.color),
+            format!("{count} {name}{}", if count > 1 { "s" } else { "" }),
         );
-    }
-    if places.levels.is(here, &STAIRS_DOWN) {
-        sheet.note(PLAIN, "Press > to go down.");
-    } else if places.levels.is(here, &STAIRS_UP) {
-        sheet.note(PLAIN, "Press < to go up.");
     }
 }

@@ -1,13 +1,13 @@
-//! Turns what happens into lines of the log.
+//! Turns what the hero has noticed into lines of the log.
 
 use bevy::prelude::*;
 use bevy_troupe::prelude::*;
 
 use super::{
+    clock::Daytime,
     creatures::Kind,
-    loot::Item,
-    news::{News, What},
-    score::{SUPPLIES_POINTS, Score},
+    melee::Cause,
+    news::{Noticed, What},
 };
 
 pub const PLAIN: Color = Color::srgb_u8(214, 218, 226);
@@ -17,87 +17,194 @@ pub const BAD: Color = Color::srgb_u8(255, 118, 108);
 pub const ALARM: Color = Color::srgb_u8(240, 190, 100);
 
 pub fn plugin(app: &mut App) {
-    app.add_log_lines((greet, mark_jumps, tell_news, explain_refusals).chain());
+    app.add_log_lines((greet, mark_jumps, tell_news, pass_on_notices).chain());
 }
 
 fn greet(mut started: MessageReader<GameStarted>, mut log: ResMut<MessageLog>) {
     if started.read().count() > 0 {
         log.clear();
-        log.add(ALARM, "The dead are walking. Gather supplies, and stay alive.");
-        log.add(PLAIN, "Walk with the arrow keys. Press ? for help, and F12 to switch modules.");
+        log.add(
+            ALARM,
+            "The dead are walking. Find food, a weapon and planks, and be indoors by nightfall.",
+        );
+        log.add(PLAIN, "Walk with the arrow keys or a click. Walk into things to search or fight them. ? is help.");
     }
 }
 
 /// The log is no game state, so after an undo or a load it still has the lines from before.
 fn mark_jumps(
     mut restored: MessageReader<Restored>,
-    score: Res<Score>,
+    progress: Res<Progress>,
     mut log: ResMut<MessageLog>,
 ) {
     if restored.read().count() > 0 {
-        log.add(ALARM, format!("It is now turn {}.", score.turns));
+        log.add(ALARM, format!("It is now {}.", Daytime(progress.ticks)));
     }
 }
 
-fn tell_news(
-    mut news: MessageReader<News>,
-    hero: Single<&InView, With<Seat>>,
-    mut log: ResMut<MessageLog>,
-) {
-    for News { at, what } in news.read() {
-        let (color, line, is_ours) = describe(what);
-        if is_ours || hero.contains(*at) {
-            log.add(color, line);
-        }
+fn tell_news(mut noticed: MessageReader<Noticed>, mut log: ResMut<MessageLog>) {
+    for Noticed { news, heard_from } in noticed.read() {
+        let line = match heard_from {
+            Some(offset) => Some(describe_sound(&news.what, *offset)),
+            None => describe(&news.what),
+        };
+        line.into_iter().for_each(|(topic, color, words)| log.add_about(topic, color, words));
     }
 }
 
-/// The line's colour and words, and whether the hero had a part in it.
-fn describe(what: &What) -> (Color, String, bool) {
-    let blow = |attacker: &Kind,
-                target: &Kind,
-                [verb, verbs]: [&str; 2],
-                rest: &str,
-                [ours, theirs, others]: [Color; 3]| {
-        match (attacker.is_hero(), target.is_hero()) {
-            (true, _) => (ours, format!("You {verb} the {}{rest}.", target.0), true),
-            (_, true) => (theirs, format!("The {} {verbs} you{rest}.", attacker.0), true),
-            _ => (others, format!("A {} {verbs} a {}.", attacker.0, target.0), false),
-        }
-    };
-    match what {
-        What::Missed { attacker, target } => {
-            blow(attacker, target, ["miss", "misses"], "", [FAINT; 3])
-        }
-        What::Hit { attacker, target, damage } => {
-            blow(attacker, target, ["hit", "hits"], &format!(" for {damage}"), [PLAIN, BAD, FAINT])
-        }
-        What::Killed { attacker, target } => {
-            blow(attacker, target, ["kill", "kills"], "", [GOOD, BAD, ALARM])
-        }
-        What::DoorBashed(kind) => (ALARM, format!("A {} pounds on a door.", kind.0), false),
-        What::DoorBroken(kind) => (BAD, format!("A {} breaks down a door!", kind.0), false),
-        What::Found(Item::Supplies) => {
-            (GOOD, format!("You find supplies, worth {SUPPLIES_POINTS} points."), true)
-        }
-        What::Found(Item::FirstAid) => (GOOD, "You dress your wounds.".to_owned(), true),
-        What::Found(Item::Crowbar) => {
-            (GOOD, "You pick up a crowbar. Your blows are harder.".to_owned(), true)
-        }
-        What::Found(Item::Jacket) => {
-            (GOOD, "You put on a leather jacket. It softens bites.".to_owned(), true)
-        }
-        What::WentDown => (PLAIN, "You go down into the dark.".to_owned(), true),
-        What::WentUp => (PLAIN, "You climb back into the light.".to_owned(), true),
-    }
-}
-
-fn explain_refusals(
+fn pass_on_notices(
     mut refusals: MessageReader<Refused>,
+    (mut player, mut content): (MessageReader<PlayerNotice>, MessageReader<ContentNotice>),
     hero: Single<&Id, With<Seat>>,
     mut log: ResMut<MessageLog>,
 ) {
-    for refused in refusals.read().filter(|refused| refused.actor == Some(**hero)) {
-        log.add(FAINT, refused.reason.to_string());
+    // Of the consequences that are refused, only an item that is left lying is worth a line.
+    let is_told = |refused: &&Refused| {
+        refused.seat.is_some() || refused.action.get::<super::loot::Take>().is_some()
+    };
+    let own = refusals.read().filter(|refused| refused.actor == Some(**hero)).filter(is_told);
+    own.for_each(|refused| log.add(FAINT, refused.reason.to_string()));
+    player.read().for_each(|PlayerNotice(words)| log.add(FAINT, words));
+    content
+        .read()
+        .for_each(|notice| log.add(if notice.is_problem { BAD } else { GOOD }, &notice.text));
+}
+
+/// Its topic, colour and words.
+type Line = (&'static str, Color, String);
+
+fn describe_sound(what: &What, offset: IVec2) -> Line {
+    let part = |own: i32, other: i32, names: [&'static str; 2]| {
+        if 2 * own.abs() > other.abs() { names[usize::from(own > 0)] } else { "" }
+    };
+    let way =
+        [part(offset.y, offset.x, ["north", "south"]), part(offset.x, offset.y, ["west", "east"])]
+            .concat();
+    let sound = match what {
+        What::SupplyDrop => {
+            return (
+                "events",
+                GOOD,
+                format!(
+                    "A plane drops supplies, some {} steps to the {way}.",
+                    offset.abs().max_element()
+                ),
+            );
+        }
+        What::Fired { .. } => "gunfire",
+        What::Exploded { .. } => "an explosion",
+        What::Barricaded { .. } => "hammering",
+        What::Bashed { .. } => "pounding",
+        What::Shocked(_) => "crackling",
+        _ => "scraping",
+    };
+    ("sounds", FAINT, format!("You hear {sound} to the {way}."))
+}
+
+/// As in `You take` or `The guard takes`.
+fn does(who: impl Into<Cause>, verb: &str) -> String {
+    match who.into() {
+        Cause::Creature(kind) if kind.is_hero() => format!("You {verb}"),
+        other => format!(
+            "The {} {verb}{}",
+            other.name(),
+            if verb.ends_with(['s', 'h']) { "es" } else { "s" }
+        ),
     }
+}
+
+impl From<Kind> for Cause {
+    fn from(kind: Kind) -> Self {
+        Self::Creature(kind)
+    }
+}
+
+fn the(who: Kind) -> String {
+    if who.is_hero() { "you".to_owned() } else { format!("the {}", who.0) }
+}
+
+/// What others do in sight shows on the map, so only the more telling of it gets a line.
+fn describe(what: &What) -> Option<Line> {
+    let is_hero = |by: Cause| matches!(by, Cause::Creature(kind) if kind.is_hero());
+    Some(match *what {
+        What::Missed { by, target } if by.is_hero() || target.is_hero() => {
+            ("combat", FAINT, format!("{} {}.", does(by, "miss"), the(target)))
+        }
+        What::Hurt { by, target, damage } if is_hero(by) || target.is_hero() => {
+            let verb = if matches!(by, Cause::Creature(_)) { "hit" } else { "hurt" };
+            (
+                "combat",
+                if target.is_hero() { BAD } else { PLAIN },
+                format!("{} {} for {damage}.", does(by, verb), the(target)),
+            )
+        }
+        What::Killed { by, target } => {
+            let color = if target.is_hero() {
+                BAD
+            } else if is_hero(by) {
+                GOOD
+            } else {
+                FAINT
+            };
+            ("combat", color, format!("{} {}.", does(by, "kill"), the(target)))
+        }
+        What::Fired { by, .. } => {
+            ("combat", if by.is_hero() { PLAIN } else { FAINT }, format!("{}.", does(by, "fire")))
+        }
+        What::Exploded { .. } => ("combat", ALARM, "A bomb goes off!".to_owned()),
+        What::Shocked(who) => ("combat", ALARM, format!("The door shocks {}!", the(who))),
+        What::Insulated(who) => ("combat", GOOD, format!("Rubber saves {}.", the(who))),
+        What::Infected(who) if who.is_hero() => {
+            ("combat", BAD, "You are infected! Find antibiotics within a day.".to_owned())
+        }
+        What::Rose(kind) => ("events", BAD, format!("The dead {kind} gets up again!")),
+        What::Bashed { by, what, gives_way: true } => {
+            ("deeds", ALARM, format!("{} the {what}!", does(by, "break")))
+        }
+        What::Bashed { by, what, .. } => {
+            ("deeds", FAINT, format!("{} on the {what}.", does(by, "pound")))
+        }
+        What::Barricaded { by, what } => {
+            ("deeds", PLAIN, format!("{} the {what}.", does(by, "barricade")))
+        }
+        What::Pushed { by, what } => ("deeds", PLAIN, format!("{} the {what}.", does(by, "push"))),
+        What::Searched { by, what, found } if by.is_hero() => (
+            "items",
+            PLAIN,
+            format!(
+                "You search the {what} and find {}.",
+                found.map_or("nothing".to_owned(), |item| format!("the {item}"))
+            ),
+        ),
+        What::Handled { by, verb, item } if by.is_hero() => {
+            ("items", GOOD, format!("You {verb} the {item}."))
+        }
+        What::Asked { who, leader, joins } => (
+            "deeds",
+            GOOD,
+            format!("{} {}.", does(who, if joins { "follow" } else { "leave" }), the(leader)),
+        ),
+        What::Climbed { who, goes_down } => (
+            "deeds",
+            PLAIN,
+            format!(
+                "{} {}.",
+                does(who, "climb"),
+                if goes_down { "down into the sewers" } else { "up to the street" }
+            ),
+        ),
+        What::SupplyDrop => ("events", GOOD, "A plane drops supplies.".to_owned()),
+        What::Invasion => (
+            "events",
+            BAD,
+            "A moan goes up all round the town. More of the dead are coming.".to_owned(),
+        ),
+        What::Dusk => {
+            ("events", ALARM, "Night is falling. Get indoors, and barricade the door.".to_owned())
+        }
+        What::Dawn => {
+            ("events", GOOD, "The sun rises. You have lived through the night.".to_owned())
+        }
+        _ => return None,
+    })
 }

@@ -1,92 +1,192 @@
-//! What the map view needs to know: each terrain's look and each entity's glyph.
+//! What the map view needs to know: how things look, the light, and where blows land.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_troupe::prelude::*;
 
-use super::{creatures::Kind, loot::Item, melee::Remains, terrain::*};
+use super::{
+    clock::{DAY, Daytime, HOUR},
+    creatures::{Health, Kind},
+    log::{BAD, FAINT},
+    melee::Remains,
+    models::{Does, Models, Sign},
+    news::{Noticed, What},
+    pack::{Item, Pack},
+    sewers::is_underground,
+};
 
-/// Terrain, character, its colour, the cell's colour, and grain.
-const LOOKS: [(Terrain, char, u32, u32, f32); 20] = [
-    (GRASS, '\'', 0x5d9e50, 0x356637, 0.16),
-    (ROAD, ' ', 0x000000, 0x3e424c, 0.07),
-    (LANE_ACROSS, '—', 0xb9a85a, 0x3e424c, 0.07),
-    (LANE_DOWN, '|', 0xb9a85a, 0x3e424c, 0.07),
-    (PAVEMENT, ' ', 0x000000, 0x666a73, 0.10),
-    (TREE, '🌲', 0x8fdc80, 0x356637, 0.16),
-    (WATER, '≈', 0x6aa6dc, 0x25507f, 0.14),
-    (CAR, '🚗', 0x8fa6c4, 0x3e424c, 0.07),
-    (WALL, '#', 0x7d4334, 0xa35d48, 0.12),
-    (WINDOW, '□', 0xd5f0fa, 0x5f9ab5, 0.0),
-    (FLOOR, '·', 0x806647, 0x57442f, 0.10),
-    (SHELF, '▤', 0xb99663, 0x57442f, 0.0),
-    (CLOSED_DOOR, '+', 0x4a2f12, 0xdca549, 0.0),
-    (OPEN_DOOR, '/', 0xdca549, 0x57442f, 0.0),
-    (BROKEN_DOOR, '%', 0x96733a, 0x57442f, 0.0),
-    (STAIRS_DOWN, '>', 0xffffff, 0x17130f, 0.0),
-    (STAIRS_UP, '<', 0xffffff, 0x7d7461, 0.0),
-    (STONE, '#', 0x565a63, 0x747984, 0.16),
-    (DIRT, '·', 0x574c3f, 0x352e27, 0.14),
-    (Terrain::floor("swamp"), '"', 0x5f7f55, 0x33452f, 0.16),
-];
+const TILES: &[u8] = include_bytes!("../../../assets/survivor/tiles.png");
+const CORPSE: Sign = Sign { glyph: '☠', color: 0xd04848, sprite: Some(22), glow: 0 };
+const BONES: Sign = Sign { glyph: '☠', color: 0x9a9488, sprite: Some(23), glow: 0 };
+const FIRE: Color = Color::srgb(1.0, 0.8, 0.35);
 
-const REMAINS: Glyph = Glyph::new('☠', Color::srgb_u8(190, 60, 60));
-
-/// What the help screen explains besides creatures and items.
-pub const SCENERY: [(Glyph, &str); 7] = {
-    const WOOD: Color = Color::srgb_u8(0xdc, 0xa5, 0x49);
+/// The light at some hours of the day. In between it is mixed.
+const SKY: [(f32, Srgba); 8] = {
+    let (night, day) = (Srgba::rgb(0.42, 0.47, 0.7), Srgba::WHITE);
     [
-        (Glyph::new('+', WOOD), "closed door"),
-        (Glyph::new('/', WOOD), "open door"),
-        (Glyph::new('%', WOOD), "broken door"),
-        (Glyph::new('□', Color::srgb_u8(0xd5, 0xf0, 0xfa)), "window"),
-        (Glyph::new('>', Color::WHITE), "stairs down"),
-        (Glyph::new('<', Color::WHITE), "stairs up"),
-        (REMAINS, "remains"),
+        (0.0, night),
+        (4.5, night),
+        (6.0, Srgba::rgb(0.9, 0.78, 0.78)),
+        (7.0, day),
+        (16.5, day),
+        (18.0, Srgba::rgb(0.95, 0.72, 0.6)),
+        (20.0, night),
+        (24.0, night),
     ]
 };
 
 pub fn plugin(app: &mut App) {
-    let color = |hex: u32| {
-        let [_, red, green, blue] = hex.to_be_bytes();
-        Color::srgb_u8(red, green, blue)
-    };
-    for (terrain, glyph, ink, paper, grain) in LOOKS {
-        app.add_look(terrain.name, Look { grain, ..Look::new(glyph, color(ink), color(paper)) });
+    let sheet = TileSheet::from_png(TILES, 12).expect("assets/survivor/tiles.png should be valid");
+    app.set_map_style(MapStyle { sheet: Some(sheet), cell_size: 24.0, ..default() })
+        .add_observer(|new: On<Insert, (Kind, Item, Remains)>, mut wardrobe: Wardrobe| {
+            wardrobe.dress(new.entity)
+        })
+        .add_systems(
+            Update,
+            (follow_models.run_if(resource_changed::<Models>), light, flash)
+                .chain()
+                .in_set(FrameSystems::Output)
+                .before(MapViewSystems::Compose),
+        )
+        .add_systems(Update, describe_creatures.in_set(MapViewSystems::Describe));
+}
+
+pub fn color(hex: u32) -> Color {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    Color::srgb_u8(red, green, blue)
+}
+
+fn glyph(sign: Sign, layer: i32) -> Glyph {
+    Glyph {
+        sprite: sign.sprite,
+        glow: sign.glow,
+        ..Glyph::new(sign.glyph, color(sign.color)).on_layer(layer)
     }
-    app.add_observer(dress_creature).add_observer(dress_item).add_observer(dress_remains);
 }
 
-pub fn glyph_of_kind(kind: &Kind) -> Glyph {
-    let creature = kind.creature();
-    Glyph::new(creature.glyph, Srgba::from_u8_array_no_alpha(creature.color).into()).on_layer(2)
+#[derive(SystemParam)]
+struct Wardrobe<'w, 's> {
+    things: Query<'w, 's, AnyOf<(&'static Kind, &'static Item, &'static Remains)>>,
+    models: Res<'w, Models>,
+    commands: Commands<'w, 's>,
 }
 
-pub fn glyph_of_item(item: Item) -> Glyph {
-    let (glyph, color) = match item {
-        Item::Supplies => ('$', Color::srgb_u8(255, 214, 90)),
-        Item::FirstAid => ('✚', Color::srgb_u8(255, 140, 150)),
-        Item::Crowbar => ('⚒', Color::srgb_u8(200, 215, 235)),
-        Item::Jacket => ('👕', Color::srgb_u8(215, 170, 120)),
-    };
-    Glyph::new(glyph, color).on_layer(1)
+impl Wardrobe<'_, '_> {
+    /// During a load the models may still be the old ones. All are dressed again once they change.
+    fn dress(&mut self, entity: Entity) {
+        let (mut thing, models) = (self.commands.entity(entity), &self.models);
+        match self.things.get(entity) {
+            Ok((Some(kind), ..)) => {
+                let (Some(creature), Some(hero)) = (
+                    models.creatures.get(&kind.0),
+                    models.creatures.get(super::creatures::SURVIVOR),
+                ) else {
+                    return;
+                };
+                let is_side = |a: Symbol, b: Symbol| models.factions[&a].enemies.contains(&b);
+                let is_threat = is_side(creature.faction, hero.faction)
+                    || is_side(hero.faction, creature.faction);
+                let name = Name::new(if kind.is_hero() { "you" } else { kind.0.as_str() });
+                thing
+                    .insert((glyph(creature.look, 2), name))
+                    .remove::<Threat>()
+                    .insert_if(Threat, || is_threat)
+                    .insert_if(MapFocus, || kind.is_hero());
+            }
+            Ok((_, Some(item), _)) => {
+                models.items.get(&item.kind).inspect(|model| {
+                    _ = thing.insert((glyph(model.look, 1), Name::new(item.label(models))))
+                });
+            }
+            Ok((.., Some(Remains { of, will_rise: true }))) => {
+                _ = thing.insert((glyph(CORPSE, 0), Name::new(format!("dead {of}, twitching"))))
+            }
+            Ok((.., Some(Remains { of, .. }))) => {
+                _ = thing.insert((glyph(BONES, 0), Name::new(format!("remains of a {of}"))))
+            }
+            _ => {}
+        }
+    }
 }
 
-fn dress_creature(
-    inserted: On<Insert, Kind>,
-    kinds: Query<&Kind>,
-    mut commands: Commands,
-) -> Result {
-    let kind = kinds.get(inserted.entity)?;
-    let mut creature = commands.entity(inserted.entity);
-    creature.insert(glyph_of_kind(kind)).insert_if(MapFocus, || kind.is_hero());
-    Ok(())
+fn follow_models(
+    mut wardrobe: Wardrobe,
+    placed: Query<Entity, With<Position>>,
+    mut style: ResMut<MapStyle>,
+) {
+    placed.iter().for_each(|entity| wardrobe.dress(entity));
+    for (name, ground) in wardrobe.models.terrain.iter() {
+        let Sign { glyph, color: ink, sprite, glow } = ground.look;
+        let look = Look {
+            sprite,
+            glow,
+            grain: f32::from(ground.grain) / 100.0,
+            ..Look::new(glyph, color(ink), color(ground.paper))
+        };
+        style.looks.insert(name.as_str().into(), look);
+    }
 }
 
-fn dress_item(inserted: On<Insert, Item>, items: Query<&Item>, mut commands: Commands) -> Result {
-    commands.entity(inserted.entity).insert(glyph_of_item(*items.get(inserted.entity)?));
-    Ok(())
+fn light(
+    hero: Single<(&Position, &Pack, &mut Glyph), With<Seat>>,
+    models: Res<Models>,
+    progress: Res<Progress>,
+    mut style: ResMut<MapStyle>,
+) {
+    let (&at, pack, mut glyph) = hero.into_inner();
+    let hour =
+        Daytime(progress.ticks).hour() as f32 + (progress.ticks % DAY % HOUR) as f32 / HOUR as f32;
+    let span = SKY.array_windows().find(|[_, (end, _)]| hour < *end);
+    let sky = span.map_or(Srgba::WHITE, |[(start, from), (end, to)]| {
+        from.mix(to, (hour - start) / (end - start))
+    });
+    let ambient = Color::from(if is_underground(at) { Srgba::rgb(0.55, 0.62, 0.58) } else { sky });
+    if style.ambient != ambient {
+        style.ambient = ambient;
+    }
+    glyph.glow = pack
+        .in_use(&models, |does| if let Does::Shine(reach) = does { Some(reach) } else { None })
+        .map_or(1, |(_, reach)| reach.saturating_add(2));
 }
 
-fn dress_remains(inserted: On<Insert, Remains>, mut commands: Commands) {
-    commands.entity(inserted.entity).insert(REMAINS);
+fn flash(mut noticed: MessageReader<Noticed>, mut flashes: MessageWriter<Flash>) {
+    for (at, what) in
+        noticed.read().filter_map(|noticed| Some((noticed.news.at?, &noticed.news.what)))
+    {
+        match what {
+            What::Hurt { .. } | What::Killed { .. } => {
+                _ = flashes.write(Flash { at, from: None, color: BAD })
+            }
+            What::Bashed { .. } | What::Shocked(_) => {
+                _ = flashes.write(Flash { at, from: None, color: Color::WHITE })
+            }
+            What::Fired { cells, .. } | What::Exploded { cells } => {
+                let from = matches!(what, What::Fired { .. }).then_some(at.cell);
+                flashes.write_batch(cells.iter().map(|&cell| Flash {
+                    at: at.level.at(cell),
+                    from,
+                    color: FIRE,
+                }));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn describe_creatures(
+    creatures: Query<(&Kind, &Health, Option<&Memory>)>,
+    models: Res<Models>,
+    mut tooltip: ResMut<MapTooltip>,
+) {
+    if let Some((kind, health, memory)) =
+        tooltip.lines.first().and_then(|&(.., entity)| creatures.get(entity?).ok())
+    {
+        let doing = memory
+            .and_then(|memory| memory.doing)
+            .map(|doing| format!(", wants to {doing}"))
+            .unwrap_or_default();
+        tooltip.lines.insert(
+            1,
+            (FAINT, format!("health {} of {}{doing}", health.0, kind.of(&models).health), None),
+        );
+    }
 }

@@ -1,132 +1,200 @@
+//! Taking, dropping and using items, and what equipment does to other modules' actions.
+
 use bevy::prelude::*;
 use bevy_troupe::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    clock::{Squint, TURN},
     creatures::{Health, Kind},
-    melee::Wound,
+    infection::Infection,
+    melee::{Cause, Wound},
+    models::{Does, Models},
+    needs::{FULL, LOW, Needs},
     news::{News, What},
+    pack::{Item, Pack},
+    shock::Resist,
 };
 
-pub const FIRST_AID: u32 = 12;
-const CROWBAR_DAMAGE: u32 = 3;
-const JACKET_ARMOUR: u32 = 1;
-
 pub fn plugin(app: &mut App) {
-    app.register_state::<Item>("item")
-        .register_state::<Gear>("gear")
-        .add_rule("take", can_take, take)
-        .add_modifier(apply_gear);
-}
-
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Item {
-    Supplies,
-    FirstAid,
-    Crowbar,
-    Jacket,
-}
-
-impl Item {
-    /// Each item with its character, on screen and on a text map, and how common it is.
-    pub const ALL: [(Self, char, u32); 4] = [
-        (Self::Supplies, '$', 12),
-        (Self::FirstAid, '!', 6),
-        (Self::Crowbar, '/', 1),
-        (Self::Jacket, '[', 1),
-    ];
-
-    pub fn random(dice: &mut Stream) -> Self {
-        Self::ALL
-            .choose_weighted(dice, |&(.., share)| share)
-            .map_or(Self::Supplies, |&(item, ..)| item)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Supplies => "supplies",
-            Self::FirstAid => "first aid",
-            Self::Crowbar => "crowbar",
-            Self::Jacket => "leather jacket",
-        }
-    }
-}
-
-/// What somebody who picks things up is carrying.
-#[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Gear {
-    pub crowbar: bool,
-    pub jacket: bool,
-}
-
-impl Gear {
-    /// Whether picking the item up would do any good.
-    pub fn wants(self, item: Item, is_hurt: bool) -> Result<(), LootRefusal> {
-        match item {
-            Item::FirstAid if !is_hurt => Err(LootRefusal::Unhurt),
-            Item::Crowbar if self.crowbar => Err(LootRefusal::HasOne(item)),
-            Item::Jacket if self.jacket => Err(LootRefusal::HasOne(item)),
-            _ => Ok(()),
-        }
-    }
+    app.add_rule("take", can_take, take)
+        .add_rule(
+            "drop",
+            |act: Act<Discard>, packs: Query<&Pack>| {
+                held(packs.get(act.actor()?)?, act.0).map(drop)
+            },
+            discard,
+        )
+        .add_rule("use", can_use, use_up)
+        .add_modifier(soften)
+        .add_modifier(insulate);
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Take(pub Id);
+pub struct Take {
+    pub item: Id,
+    /// Leaves it if the pack has enough of its kind.
+    pub only_if_wanted: bool,
+}
+
+/// Drops what is in a slot of the pack.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Discard(pub usize);
+
+/// Eats, applies or loads what is in a slot, or takes it into use or out of it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Use(pub usize);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum LootRefusal {
     #[error("That is not here.")]
     NotHere,
-    #[error("You leave the first aid for when you need it.")]
-    Unhurt,
-    #[error("You have a {} already.", .0.name())]
-    HasOne(Item),
+    #[error("Your pack is too full for the {0}.")]
+    Full(Symbol),
+    #[error("You leave the {0}, since you have enough.")]
+    Enough(Symbol),
+    #[error("{0}")]
+    Pointless(&'static str),
+}
+
+fn held(pack: &Pack, slot: usize) -> Result<Item, Refusal> {
+    Ok(*pack.get(slot).ok_or(LootRefusal::NotHere)?)
 }
 
 fn can_take(
     act: Act<Take>,
-    ids: Res<Ids>,
+    (ids, models): (Res<Ids>, Res<Models>),
     items: Query<(&Item, &Position)>,
-    takers: Query<(&Gear, &Health, &Kind, &Position)>,
+    takers: Query<(&Pack, &Position)>,
 ) -> Result<(), Refusal> {
-    let (gear, health, kind, here) = takers.get(act.actor()?)?;
-    let found = ids.entity(act.0).and_then(|item| items.get(item).ok());
-    let (&item, _) = found.filter(|&(_, there)| there == here).ok_or(LootRefusal::NotHere)?;
-    Ok(gear.wants(item, health.0 < kind.creature().health)?)
+    let (pack, here) = takers.get(act.actor()?)?;
+    let found = ids.entity(act.item).and_then(|item| items.get(item).ok());
+    match found.filter(|&(_, there)| there == here).ok_or(LootRefusal::NotHere)? {
+        (item, _) if pack.is_full() => Err(LootRefusal::Full(item.kind).into()),
+        (&item, _) if act.only_if_wanted && !pack.wants(item, &models) => {
+            Err(LootRefusal::Enough(item.kind).into())
+        }
+        _ => Ok(()),
+    }
 }
 
 fn take(
     act: Act<Take>,
-    ids: Res<Ids>,
+    (ids, models): (Res<Ids>, Res<Models>),
     items: Query<(&Item, &Position)>,
-    mut takers: Query<(&mut Gear, &mut Health, &Kind)>,
+    mut takers: Query<(&mut Pack, &Kind)>,
     mut news: MessageWriter<News>,
     mut commands: Commands,
 ) -> Result {
-    let entity = ids.get(act.0)?;
-    let (&item, &at) = items.get(entity)?;
-    let (mut gear, mut health, kind) = takers.get_mut(act.actor()?)?;
-    match item {
-        Item::Supplies => {}
-        Item::FirstAid => health.0 = kind.creature().health.min(health.0 + FIRST_AID),
-        Item::Crowbar => gear.crowbar = true,
-        Item::Jacket => gear.jacket = true,
-    }
+    let entity = ids.get(act.item)?;
+    let ((&item, &at), (mut pack, &by)) = (items.get(entity)?, takers.get_mut(act.actor()?)?);
+    pack.stow(item, &models);
     commands.entity(entity).despawn();
-    news.write(News { at, what: What::Found(item) });
+    news.write(News::at(at, What::Handled { by, verb: "take", item: item.kind }));
+    act.then(Squint);
+    Ok(())
+}
+
+fn discard(
+    act: Act<Discard>,
+    mut owners: Query<(&mut Pack, &Kind, &Position)>,
+    mut news: MessageWriter<News>,
+    mut commands: Commands,
+) -> Result {
+    let (mut pack, &by, &at) = owners.get_mut(act.actor()?)?;
+    let item = Item { is_in_use: false, ..pack.remove(act.0) };
+    commands.spawn((item, at));
+    news.write(News::at(at, What::Handled { by, verb: "drop", item: item.kind }));
+    act.then(Squint);
+    Ok(())
+}
+
+/// The slot of a gun that takes this ammunition and has room for it, the one in use first.
+fn gun_for(ammo: Symbol, pack: &Pack, models: &Models) -> Option<usize> {
+    let takes_it =
+        |gun: Item| matches!(gun.does(models), Does::Shoot { ammo: own, .. } if own == ammo);
+    let guns = (0..pack.len()).filter(|&slot| {
+        takes_it(pack[slot]) && pack[slot].charges < models.items[&pack[slot].kind].charges
+    });
+    guns.min_by_key(|&slot| !pack[slot].is_in_use)
+}
+
+fn can_use(
+    act: Act<Use>,
+    (models, progress): (Res<Models>, Res<Progress>),
+    users: Query<(&Pack, &Kind, &Health, &Needs, Has<Infection>)>,
+) -> Result<(), Refusal> {
+    let (pack, kind, health, needs, is_infected) = users.get(act.actor()?)?;
+    let item = held(pack, act.0)?;
+    let why_not = match item.does(&models) {
+        Does::Feed(_) if needs.food(progress.ticks) > FULL - LOW => "You are full.",
+        Does::Heal(_) if health.0 >= kind.of(&models).health.into() => "You are not hurt.",
+        Does::Cure if !is_infected => "You are not infected.",
+        Does::Load if gun_for(item.kind, pack, &models).is_none() => "No gun of yours needs these.",
+        Does::Barricade => "Planks are for barricading a door or a window.",
+        Does::Explode { .. } => "A bomb is for throwing.",
+        _ => return Ok(()),
+    };
+    Err(LootRefusal::Pointless(why_not).into())
+}
+
+fn use_up(
+    act: Act<Use>,
+    (models, progress): (Res<Models>, Res<Progress>),
+    mut users: Query<(&mut Pack, &Kind, &Position, &mut Health, &mut Needs)>,
+    mut news: MessageWriter<News>,
+    mut commands: Commands,
+) -> Result {
+    let (mut pack, &by, &at, mut health, mut needs) = users.get_mut(act.actor()?)?;
+    let (item, now) = (pack[act.0], progress.ticks);
+    let verb = match item.does(&models) {
+        Does::Feed(turns) => {
+            needs.fed_until = now + (needs.food(now) + u64::from(turns) * TURN).min(FULL);
+            "eat"
+        }
+        Does::Heal(more) => {
+            health.0 = (health.0 + u32::from(more)).min(by.of(&models).health.into());
+            "use"
+        }
+        Does::Cure => {
+            commands.entity(act.actor()?).remove::<Infection>();
+            "swallow"
+        }
+        Does::Load => {
+            let gun = gun_for(item.kind, &pack, &models).ok_or(LootRefusal::NotHere)?;
+            pack[gun].charges = models.items[&pack[gun].kind].charges;
+            "load"
+        }
+        equipment => {
+            pack.rival(&models, equipment)
+                .into_iter()
+                .for_each(|slot| pack[slot].is_in_use = false);
+            pack[act.0].is_in_use = !item.is_in_use;
+            act.then(Squint);
+            if item.is_in_use { "stow" } else { "equip" }
+        }
+    };
+    if !item.does(&models).is_equipment() {
+        pack.remove(act.0);
+    }
+    news.write(News::at(at, What::Handled { by, verb, item: item.kind }));
     Ok(())
 }
 
 /// Changes the melee module's wounds, and that module knows nothing of it.
-fn apply_gear(mut wound: ActMut<Wound>, ids: Res<Ids>, gear: Query<&Gear>) {
-    let gear_of = |entity: Option<Entity>| {
-        entity.and_then(|entity| gear.get(entity).ok().copied()).unwrap_or_default()
-    };
-    if gear_of(wound.actor()).crowbar {
-        wound.damage += CROWBAR_DAMAGE;
+fn soften(mut wound: ActMut<Wound>, ids: Res<Ids>, models: Res<Models>, packs: Query<&Pack>) {
+    let pack = ids.entity(wound.target).and_then(|target| packs.get(target).ok());
+    let armour = pack.and_then(|pack| {
+        pack.in_use(&models, |does| if let Does::Protect(less) = does { Some(less) } else { None })
+    });
+    if let (Cause::Creature(_), Some((_, less))) = (wound.cause, armour) {
+        wound.damage = wound.damage.saturating_sub(less.into()).max(1);
     }
-    if gear_of(ids.entity(wound.target)).jacket {
-        wound.damage = wound.damage.saturating_sub(JACKET_ARMOUR).max(1);
+}
+
+fn insulate(mut resist: ActMut<Resist>, models: Res<Models>, packs: Query<&Pack>) {
+    let pack = resist.actor().and_then(|actor| packs.get(actor).ok());
+    if pack.is_some_and(|pack| pack.rival(&models, Does::Insulate).is_some()) {
+        resist.0 = 0;
     }
 }

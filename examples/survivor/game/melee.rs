@@ -1,15 +1,21 @@
 //! A blow is a chain of three actions, so that other modules can guard or modify each link.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_troupe::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    clock::Daytime,
     creatures::{Health, Kind},
+    infection::{Infect, Infection},
+    models::{Does, Models},
+    needs::Needs,
     news::{News, What},
+    pack::{Item, Pack},
 };
 
 const HIT_PERCENT: u32 = 80;
+const SPENT_HIT_PERCENT: u32 = 50;
 
 pub fn plugin(app: &mut App) {
     app.register_state::<Remains>("remains")
@@ -19,7 +25,7 @@ pub fn plugin(app: &mut App) {
             |act: Act<Wound>, bodies: Bodies| bodies.get(act.target).map(drop),
             wound,
         )
-        .add_rule("kill", |act: Act<Kill>, bodies: Bodies| bodies.get(act.0).map(drop), kill);
+        .add_rule("kill", |act: Act<Kill>, bodies: Bodies| bodies.get(act.target).map(drop), kill);
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -29,14 +35,40 @@ pub struct Attack(pub Id);
 pub struct Wound {
     pub target: Id,
     pub damage: u32,
+    pub cause: Cause,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Kill(pub Id);
+pub struct Kill {
+    pub target: Id,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Cause {
+    Creature(Kind),
+    Hunger,
+    Fever,
+    Shock,
+}
+
+impl Cause {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Creature(kind) => kind.0.as_str(),
+            Self::Hunger => "hunger",
+            Self::Fever => "fever",
+            Self::Shock => "current",
+        }
+    }
+}
 
 /// What is left where somebody has fallen.
-#[derive(Component, Clone, Serialize, Deserialize)]
-pub struct Remains;
+#[derive(Component, Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Remains {
+    pub of: Symbol,
+    pub will_rise: bool,
+}
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum MeleeRefusal {
@@ -46,20 +78,22 @@ pub enum MeleeRefusal {
     OutOfReach,
 }
 
-#[derive(bevy::ecs::system::SystemParam)]
-struct Bodies<'w, 's> {
+#[derive(SystemParam)]
+pub struct Bodies<'w, 's> {
     ids: Res<'w, Ids>,
     bodies: Query<'w, 's, (Entity, &'static Kind, &'static Position)>,
 }
 
 impl Bodies<'_, '_> {
-    fn get(&self, id: Id) -> Result<(Entity, Kind, Position), MeleeRefusal> {
+    pub fn get(&self, id: Id) -> Result<(Entity, Kind, Position), MeleeRefusal> {
         self.of(self.ids.entity(id).ok_or(MeleeRefusal::Gone)?)
     }
 
-    fn of(&self, entity: Entity) -> Result<(Entity, Kind, Position), MeleeRefusal> {
-        let (entity, kind, position) = self.bodies.get(entity).map_err(|_| MeleeRefusal::Gone)?;
-        Ok((entity, kind.clone(), *position))
+    pub fn of(&self, entity: Entity) -> Result<(Entity, Kind, Position), MeleeRefusal> {
+        self.bodies
+            .get(entity)
+            .map(|(entity, &kind, &at)| (entity, kind, at))
+            .map_err(|_| MeleeRefusal::Gone)
     }
 }
 
@@ -68,15 +102,32 @@ fn can_attack(act: Act<Attack>, bodies: Bodies) -> Result<(), Refusal> {
     Ok(here.is_next_to(there).then_some(()).ok_or(MeleeRefusal::OutOfReach)?)
 }
 
-fn attack(act: Act<Attack>, bodies: Bodies, mut news: MessageWriter<News>) -> Result {
-    let ((_, attacker, _), (_, target, at)) = (bodies.of(act.actor()?)?, bodies.get(act.0)?);
-    let (least, most) = attacker.creature().damage;
-    let mut dice = act.dice("melee");
-    if dice.random_ratio(HIT_PERCENT, 100) {
-        act.then(Wound { target: act.0, damage: dice.random_range(least..=most) });
-    } else {
-        news.write(News { at, what: What::Missed { attacker, target } });
+fn attack(
+    act: Act<Attack>,
+    bodies: Bodies,
+    (models, progress): (Res<Models>, Res<Progress>),
+    mut living: Query<(&mut Needs, &Pack)>,
+    mut news: MessageWriter<News>,
+) -> Result {
+    let ((actor, by, _), (_, target, at)) = (bodies.of(act.actor()?)?, bodies.get(act.0)?);
+    let (creature, mut dice) = (by.of(&models), act.dice("melee"));
+    let (mut percent, mut damage) =
+        (HIT_PERCENT, u32::from(dice.random_range(creature.damage.0..=creature.damage.1)));
+    if let Ok((mut needs, pack)) = living.get_mut(actor) {
+        let weapon = pack
+            .in_use(&models, |does| if let Does::Strike(more) = does { Some(more) } else { None });
+        damage += weapon.map_or(0, |(_, more)| u32::from(more));
+        percent = if needs.is_spent(progress.ticks) { SPENT_HIT_PERCENT } else { percent };
+        needs.exert(progress.ticks);
     }
+    if !dice.random_ratio(percent, 100) {
+        news.write(News::at(at, What::Missed { by, target }));
+        return Ok(());
+    }
+    if dice.random_range(0..100) < creature.infects {
+        act.then(Infect(act.0));
+    }
+    act.then(Wound { target: act.0, damage, cause: Cause::Creature(by) });
     Ok(())
 }
 
@@ -84,20 +135,18 @@ fn wound(
     act: Act<Wound>,
     bodies: Bodies,
     mut healths: Query<&mut Health>,
-    endless: Res<Endless>,
+    (models, endless): (Res<Models>, Res<Endless>),
     mut news: MessageWriter<News>,
 ) -> Result {
-    let ((_, attacker, _), (victim, target, at)) =
-        (bodies.of(act.actor()?)?, bodies.get(act.target)?);
+    let (victim, target, at) = bodies.get(act.target)?;
     let mut health = healths.get_mut(victim)?;
     health.0 = health.0.saturating_sub(act.damage);
     if health.0 == 0 && target.is_hero() && **endless {
-        health.0 = target.creature().health;
+        health.0 = target.of(&models).health.into();
     }
-    if health.0 == 0 {
-        act.then(Kill(act.target));
-    } else {
-        news.write(News { at, what: What::Hit { attacker, target, damage: act.damage } });
+    match health.0 {
+        0 => act.then(Kill { target: act.target, cause: act.cause }),
+        _ => _ = news.write(News::at(at, What::Hurt { by: act.cause, target, damage: act.damage })),
     }
     Ok(())
 }
@@ -105,17 +154,38 @@ fn wound(
 fn kill(
     act: Act<Kill>,
     bodies: Bodies,
+    living: Query<(&Pack, Has<Infection>)>,
+    (models, progress): (Res<Models>, Res<Progress>),
     mut news: MessageWriter<News>,
     mut commands: Commands,
 ) -> Result {
-    let ((_, attacker, _), (victim, target, at)) = (bodies.of(act.actor()?)?, bodies.get(act.0)?);
+    let (victim, target, at) = bodies.get(act.target)?;
+    news.write(News::at(at, What::Killed { by: act.cause, target }));
     if target.is_hero() {
         // The hero's entity stays, since the last view of the map is through its eyes.
-        commands.end_game(Outcome::no_winner(format!("You were killed by a {}.", attacker.0)));
-    } else {
-        commands.entity(victim).despawn();
-        commands.spawn((Remains, at));
+        let by = match act.cause {
+            Cause::Creature(kind) if kind.is_hero() => "your own bomb".to_owned(),
+            Cause::Creature(kind) => format!("a {}", kind.0),
+            Cause::Shock => "an electric shock".to_owned(),
+            other => other.name().to_owned(),
+        };
+        commands.end_game(Outcome::no_winner(format!(
+            "Killed by {by} on {}.",
+            Daytime(progress.ticks)
+        )));
+        return Ok(());
     }
-    news.write(News { at, what: What::Killed { attacker, target } });
+    let is_bitten = matches!(act.cause, Cause::Creature(kind) if kind.of(&models).infects > 0);
+    let (items, is_infected) =
+        living.get(victim).map_or((&[][..], false), |(pack, is_infected)| (pack, is_infected));
+    commands.entity(victim).despawn();
+    commands.spawn((
+        Remains {
+            of: target.0,
+            will_rise: target.of(&models).rises_as.is_some() && (is_bitten || is_infected),
+        },
+        at,
+    ));
+    items.iter().for_each(|&item| _ = commands.spawn((Item { is_in_use: false, ..item }, at)));
     Ok(())
 }

@@ -1,57 +1,84 @@
-//! What the actors plugin and the autopilot do with this game's actions.
-
-use std::sync::LazyLock;
+//! Builds each mind in `minds.ron` from the actors plugin's behaviours and this game's habits.
 
 use bevy::prelude::*;
-use bevy_troupe::prelude::*;
+use bevy_troupe::{actors::ActorsStatePlugin, prelude::*};
+use serde::{Deserialize, Serialize};
 
-use super::{
-    cellars::Climb,
-    creatures::Side,
-    loot::Item,
-    melee::Attack,
-    terrain::{STAIRS_DOWN, STAIRS_UP},
-    walking::Walk,
-};
-
-const LIVING: [&str; 1] = [Side::Living.name()];
-const DEAD: [&str; 1] = [Side::Dead.name()];
+use super::{creatures::Kind, habits, melee::Attack, models::Models, walking::Walk};
 
 pub fn plugin(app: &mut App) {
-    let hunter =
-        Behaviours::walking_with(Walk).then(Chase::new(LIVING, Attack)).then(Wander::default());
-    let civilian = Behaviours::walking_with(Walk)
-        .then(Flee::new(DEAD).within(6))
-        .then(Chase::new(DEAD, Attack).within(1))
-        .then(Wander { rest_percent: 40 });
-    app.add_mind(Side::Dead.name(), hunter)
-        .add_mind(Side::Living.name(), civilian)
-        .add_bot(play_hero);
+    app.add_plugins(ActorsStatePlugin).add_observer(build_minds).add_bot(play_hero);
 }
 
-/// The bot fights what is next to it, and otherwise goes for what it has not seen or picked up.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Habit {
+    Hunt,
+    Fight(u8),
+    Flee(u8),
+    Smash,
+    Shoot,
+    Throw,
+    Sprint,
+    Listen,
+    Sniff,
+    Follow,
+    Recruit,
+    Needs,
+    Rest,
+    Shelter,
+    Fortify,
+    Loot(u8),
+    Search(u8),
+    Tidy,
+    Delve(u8),
+    Explore(u8),
+    Wander(u8),
+}
+
+impl Habit {
+    fn add_to(self, mind: Behaviours) -> Behaviours {
+        match self {
+            Self::Hunt => mind.then_named("hunt", Chase::enemies(Attack)),
+            Self::Fight(range) => {
+                mind.then_named("fight", Chase::enemies(Attack).within(range.into()))
+            }
+            Self::Flee(range) => mind.then_named("flee", habits::flee(range.into())),
+            Self::Smash => mind.then(habits::smash),
+            Self::Shoot => mind.then(habits::shoot),
+            Self::Throw => mind.then(habits::throw),
+            Self::Sprint => mind.then(habits::sprint),
+            Self::Listen => mind.then(Listen::default()),
+            Self::Sniff => mind.then(Sniff),
+            Self::Follow => mind.then(Follow { distance: 2, range: 25 }),
+            Self::Recruit => mind.then(habits::recruit),
+            Self::Needs => mind.then_named("needs", habits::needs()),
+            Self::Rest => mind.then(habits::rest),
+            Self::Shelter => mind.then_named("shelter", habits::shelter()),
+            Self::Fortify => mind.then_named("fortify", habits::fortify()),
+            Self::Loot(every) => mind.then_named("loot", habits::loot(every.into())),
+            Self::Search(every) => mind.then_named("search", habits::search(every.into())),
+            Self::Tidy => mind.then(habits::tidy),
+            Self::Delve(hour) => mind.then_named("delve", habits::delve(hour.into())),
+            Self::Explore(range) => mind.then(Explore { range: range.into() }),
+            Self::Wander(rest) => mind.then(Wander { rest_percent: rest.into() }),
+        }
+    }
+}
+
+fn build_minds(_: On<Insert, Models>, models: Res<Models>, mut minds: ResMut<Minds>) {
+    let build = |habits: &[Habit]| {
+        habits.iter().fold(Behaviours::walking_with(Walk), |mind, habit| habit.add_to(mind))
+    };
+    minds.0 = models.minds.iter().map(|(name, habits)| (name, build(habits))).collect();
+}
+
+/// The hero's model has a mind too, which only the bot follows.
 fn play_hero(
     think: Think,
+    (models, minds): (Res<Models>, Res<Minds>),
+    kinds: Query<&Kind>,
     mut senses: Senses,
-    items: Query<(&Item, &Position)>,
 ) -> Option<AnyAction> {
-    static FIGHT: LazyLock<Behaviours> =
-        LazyLock::new(|| Behaviours::walking_with(Walk).then(Chase::new(DEAD, Attack).within(1)));
-    let mut situation = Situation::new(&think, Memory::default(), &FIGHT, &mut senses)?;
-    if let Some(blow) = FIGHT.consider(&mut situation) {
-        return Some(blow);
-    }
-
-    let (explored, places) = (situation.explored?, situation.places);
-    let has_supplies = |at| {
-        let mut things = places.occupancy.at(at);
-        things.any(|thing| items.get(thing.entity).is_ok_and(|(&item, _)| item == Item::Supplies))
-    };
-    let is_new = |at| explored.remembered(at).is_none() || has_supplies(at);
-    let is_stairs = |at| places.levels.is(at, &STAIRS_UP) || places.levels.is(at, &STAIRS_DOWN);
-    situation
-        .step_to_nearest(60, is_new)
-        .or_else(|| is_stairs(situation.position).then(|| situation.allowed(Climb))?)
-        .or_else(|| situation.step_to_nearest(60, is_stairs))
-        .or_else(|| Wander::default().consider(&mut situation))
+    let mind = minds.get(&kinds.get(think.actor).ok()?.of(&models).mind)?;
+    Situation::new(&think, default(), mind, &mut senses)?.decide()
 }

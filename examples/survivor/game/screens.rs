@@ -4,9 +4,9 @@ use bevy::prelude::*;
 use bevy_troupe::{history::ContinueOffer, prelude::*};
 
 use super::{
-    dialogs::{Dialog, text, title},
+    dialogs::{text, title},
     log::{ALARM, BAD, FAINT, PLAIN},
-    score::Score,
+    score::{HighScores, Score},
 };
 
 pub fn plugin(app: &mut App) {
@@ -31,10 +31,8 @@ pub fn plugin(app: &mut App) {
             app.add_systems(Update, end("game").run_if(is_over()));
         })
         .add_module(screen("death", "The last screen"), move |app: &mut App| {
-            app.add_systems(Update, end("death").run_if(not(is_over()))).add_systems(
-                EguiPrimaryContextPass,
-                show_death.run_if(is_over().and_then(resource_equals(Dialog::None))),
-            );
+            app.add_systems(Update, end("death").run_if(not(is_over())))
+                .add_systems(EguiPrimaryContextPass, show_death.run_if(is_over()));
         })
         .start_chain("play");
 }
@@ -54,7 +52,7 @@ fn show_title(mut panels: Panels, mut modules: ResMut<Modules>) -> Result {
         );
         ui.add_space(8.0);
         text(ui, PLAIN, "The dead walk the streets of your town.");
-        text(ui, PLAIN, "Gather supplies, and stay alive.");
+        text(ui, PLAIN, "How many nights can you last?");
         ui.add_space(14.0);
         is_done = ui.button("Start (Enter)").clicked();
     });
@@ -64,7 +62,7 @@ fn show_title(mut panels: Panels, mut modules: ResMut<Modules>) -> Result {
 fn show_death(
     mut panels: Panels,
     outcome: Res<Outcome>,
-    score: Res<Score>,
+    (score, high, dice): (Res<Score>, Res<HighScores>, Res<Dice>),
     mut next: ResMut<NextGame>,
     mut history: MessageWriter<HistoryRequest>,
 ) {
@@ -72,12 +70,21 @@ fn show_death(
     panels.dialog("death", egui::Align2::CENTER_TOP, |ui| {
         title(ui, BAD, "You are dead");
         text(ui, PLAIN, &outcome.summary);
+        let Score { turns, nights, kills, searches, .. } = *score;
         text(
             ui,
             FAINT,
-            format!("Turns {}   Kills {}   Supplies {}", score.turns, score.kills, score.supplies),
+            format!(
+                "Turns {turns}   Nights {nights}   Kills {kills}   Searches {searches}   Seed {}",
+                dice.seed()
+            ),
         );
         text(ui, ALARM, format!("Score {}", score.points()));
+        ui.add_space(6.0);
+        for (place, entry) in (1..).zip(&high.0) {
+            let color = if entry.seed == dice.seed() { ALARM } else { FAINT };
+            text(ui, color, format!("{place}. {:>6}  {}", entry.points, entry.end));
+        }
         ui.add_space(10.0);
         ui.horizontal(|ui| {
             if ui.button("New game (r)").clicked() {

@@ -11,16 +11,17 @@ use bevy_troupe::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    creatures::{BESTIARY, Kind, SURVIVOR, Side, random_kind, spawn_creature},
-    loot::Item,
-    terrain::*,
-    town,
+    creatures::{SURVIVOR, Spawner},
+    models::{is_open, pick},
+    sewers, town,
 };
 
 /// Unless it is told otherwise, the game puts one actor on this many open cells.
-const CELLS_PER_ACTOR: usize = 70;
+const CELLS_PER_ACTOR: usize = 85;
+/// One in so many actors starts in the sewers.
+const SEWER_SHARE: usize = 10;
 /// Nobody starts this near to the hero, if there is room elsewhere.
-const HEAD_START: u32 = 6;
+const HEAD_START: u32 = 8;
 /// How far from home the hero knows a generated town at the start.
 const NEIGHBOURHOOD: u32 = 21;
 
@@ -32,7 +33,7 @@ pub fn plugin(app: &mut App) {
 pub struct Setup {
     /// The generated town's cells a side.
     pub size: u32,
-    /// How many civilians and zombies to scatter, besides those that a map places.
+    /// How many of the living and the dead to scatter, besides those that a map places.
     pub actors: Option<u32>,
     /// Takes the place of the generated town.
     pub map: Option<MapFile>,
@@ -40,7 +41,7 @@ pub struct Setup {
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { size: 75, actors: None, map: None }
+        Self { size: 195, actors: None, map: None }
     }
 }
 
@@ -82,80 +83,75 @@ impl Setup {
     }
 }
 
-/// What the characters of a text map mean.
-pub fn legend() -> Legend {
-    let terrain = [
-        ('.', FLOOR),
-        (',', GRASS),
-        ('#', WALL),
-        ('=', WINDOW),
-        ('+', CLOSED_DOOR),
-        ('T', TREE),
-        ('~', WATER),
-        ('>', STAIRS_DOWN),
-    ];
-    let marks =
-        BESTIARY.values().map(|creature| creature.mark).chain(Item::ALL.map(|(_, mark, _)| mark));
-    let legend = terrain
-        .into_iter()
-        .fold(Legend::empty(), |legend, (character, terrain)| legend.with(character, terrain));
-    let legend = marks.fold(legend, |legend, mark| legend.with_mark(mark, FLOOR));
-    let creatures = BESTIARY.iter().map(|(name, creature)| (name.as_str(), creature.mark));
-    let items = Item::ALL.map(|(item, mark, _)| (item.name(), mark));
-    let names = creatures.chain(items).chain(["hero", "player", "start"].map(|name| (name, '@')));
-    names.fold(legend, |legend, (name, mark)| legend.with_name(name, mark))
-}
-
 fn start_game(
     setup: Res<Setup>,
     dice: Res<Dice>,
     mut levels: ResMut<Levels>,
-    mut commands: Commands,
+    mut feuds: ResMut<Feuds>,
+    mut spawner: Spawner,
 ) -> Result {
-    let mut placed = Vec::new();
-    let (grid, home, loot) = match &setup.map {
-        Some(map) => {
-            for (name, creature) in BESTIARY.iter().filter(|&(name, _)| name != SURVIVOR) {
-                placed.extend(map.marked(creature.mark).map(|cell| (Kind(name.clone()), cell)));
-            }
-            let home = map
-                .marked('@')
+    let (models, mut dice) = (spawner.models.clone(), dice.stream("town"));
+    *feuds = models.feuds();
+    let (map, home) = match &setup.map {
+        Some(map) => (
+            map.clone(),
+            map.marked('@')
                 .next()
                 .or_else(|| open_middle(map))
-                .ok_or("the map has no cell to stand on")?;
-            let loot = Item::ALL
-                .iter()
-                .flat_map(|&(item, mark, _)| map.marked(mark).map(move |cell| (item, cell)));
-            (map.grid.clone(), home, loot.collect())
-        }
-        None => {
-            let town = town::generate(setup.size as i32, &mut dice.stream("town"))?;
-            (town.grid, town.home, town.loot)
-        }
+                .ok_or("the map has no cell to stand on")?,
+        ),
+        None => town::generate(setup.size as i32, &models, &mut dice)
+            .map(|town| (town.grid.into(), town.home))?,
     };
-    placed.insert(0, (Kind(SURVIVOR.to_owned()), home));
-
-    let taken: HashSet<_> = placed.iter().map(|&(_, cell)| cell).collect();
-    let free = open_cells(&grid).filter(|cell| !taken.contains(cell));
-    let (mut far, near): (Vec<_>, Vec<_>) =
+    let taken: HashSet<_> = map.marks.iter().map(|&(_, cell)| cell).chain([home]).collect();
+    let free = open_cells(&map.grid).filter(|cell| !taken.contains(cell));
+    let (far, near): (Vec<_>, Vec<_>) =
         free.partition(|cell| cell.chebyshev_distance(home) > HEAD_START);
-    let has_own_cast = setup.map.as_ref().is_some_and(|map| !map.marks.is_empty());
-    let usual = if has_own_cast { 0 } else { far.len() / CELLS_PER_ACTOR };
+    let usual = if map.marks.is_empty() { far.len() / CELLS_PER_ACTOR } else { 0 };
     let count = setup.actors.map_or(usual, |actors| actors as usize);
-    let mut dice = dice.stream("people");
-    let (chosen, _) = far.partial_shuffle(&mut dice, count);
-    for &cell in chosen.iter().chain(&near).take(count) {
-        placed.extend(random_kind(&mut dice, &[Side::Living, Side::Dead]).map(|kind| (kind, cell)));
+
+    let (tunnels, town) =
+        (sewers::dig(&map.grid, &models, &mut dice)?, levels.add("Town", map.grid.clone()));
+    spawner.creature(SURVIVOR.into(), town.at(home), &mut dice);
+    for (kind, creature) in models.creatures.iter().filter(|&(kind, _)| &*kind != SURVIVOR) {
+        creature
+            .mark
+            .iter()
+            .flat_map(|&mark| map.marked(mark))
+            .for_each(|cell| _ = spawner.creature(kind, town.at(cell), &mut dice));
+    }
+    for (kind, thing) in models.items.iter() {
+        thing
+            .mark
+            .iter()
+            .flat_map(|&mark| map.marked(mark))
+            .for_each(|cell| spawner.lay_down(kind, town.at(cell)));
+    }
+    if let Some(kind) = pick(&models.loot["home"], &mut dice).filter(|_| setup.map.is_none()) {
+        spawner.lay_down(kind, town.at(home + IVec2::X));
     }
 
-    let level = levels.add("Town", grid);
-    for (kind, cell) in placed {
-        spawn_creature(&mut commands, kind, level.at(cell));
-    }
-    for (item, cell) in loot {
-        commands.spawn((item, level.at(cell)));
+    let below =
+        scatter(tunnels.iter().flat_map(open_cells).collect(), count / SEWER_SHARE, &mut dice);
+    let mut above = scatter(far, count - below.len(), &mut dice);
+    above.extend(near.into_iter().take(count - below.len() - above.len()));
+    let sewers = tunnels.map_or(town, |grid| levels.add("Sewers", grid));
+    for (level, crowd, cells) in [(town, "streets", above), (sewers, "sewers", below)] {
+        for cell in cells {
+            pick(&models.crowds[crowd], &mut dice)
+                .into_iter()
+                .for_each(|kind| _ = spawner.creature(kind, level.at(cell), &mut dice));
+        }
     }
     Ok(())
+}
+
+/// So many of the cells at random, with neighbours together: actors take their turns in the
+/// order of spawning, which then finds the map in the processor's cache.
+fn scatter(mut cells: Vec<IVec2>, count: usize, dice: &mut Stream) -> Vec<IVec2> {
+    let mut chosen = cells.partial_shuffle(dice, count).0.to_vec();
+    chosen.sort_by_key(|cell| (cell.y / 32, cell.x, cell.y));
+    chosen
 }
 
 fn know_the_neighbourhood(
@@ -176,7 +172,7 @@ fn know_the_neighbourhood(
 }
 
 fn open_cells(grid: &Grid) -> impl Iterator<Item = IVec2> {
-    grid.cells().filter(|&cell| grid.is_walkable(cell) && grid.is_transparent(cell))
+    grid.cells().filter(|&cell| grid.get(cell).is_some_and(is_open))
 }
 
 /// The free cell nearest to the middle that is not shut into a small yard.

@@ -1,27 +1,41 @@
 //! Walking, and everything that a step into something turns into.
 
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 use bevy_troupe::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    creatures::{Kind, Side},
+    clock::TURN,
     doors::{Bash, Open},
-    loot::{Gear, Item, Take},
+    furniture::Search,
+    loot::Take,
     melee::Attack,
-    terrain::CLOSED_DOOR,
+    models::is_open,
+    needs::Needs,
+    pack::Item,
+    scenery::Scenery,
 };
 
+const SCENT: u32 = 25 * TURN as u32;
+
 pub fn plugin(app: &mut App) {
-    app.add_rule("walk", can_walk, walk).add_rule("swap", can_swap, swap).add_rule(
-        "wait",
-        allow,
-        |_: Act<Wait>| {},
-    );
+    app.add_rule("walk", can_walk, |act: Act<Walk>, mut feet: Feet| feet.step(&act, act.0))
+        .add_rule("dash", can_dash, dash)
+        .add_rule("sprint", allow, sprint)
+        .add_rule("swap", can_swap, swap)
+        .add_rule("wait", allow, |_: Act<Wait>| {});
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Walk(pub Direction);
+
+/// A step in half the time, which takes stamina.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Dash(pub Direction);
+
+/// Makes each walk a dash for as long as the breath lasts, or ends that.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sprint;
 
 /// Changes places with a neighbour, so that a civilian cannot block a doorway for good.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,69 +44,119 @@ pub struct Swap(pub Direction);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Wait;
 
-fn can_walk(act: Act<Walk>, places: Places, kinds: Query<&Kind>) -> Result<(), Refusal> {
-    let (actor, Walk(direction)) = (act.actor()?, &*act);
-    let target = places.of(actor)?.step(*direction);
-    match places.check_free(target) {
-        Ok(()) if places.levels.is(target, &CLOSED_DOOR) => match kinds.get(actor)?.creature().side
-        {
-            Side::Living => act.instead(Open(*direction)),
-            Side::Dead => act.instead(Bash(*direction)),
-        },
-        Err(Blocked::Occupied(other)) => {
-            let [ours, theirs] = kinds.get_many([actor, other.entity])?;
-            if ours.creature().side == theirs.creature().side {
-                act.instead(Swap(*direction))
-            } else {
-                act.instead(Attack(other.id))
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum WalkRefusal {
+    #[error("Nobody is there.")]
+    Nobody,
+    #[error("You are out of breath.")]
+    Spent,
+}
+
+fn can_walk(
+    act: Act<Walk>,
+    scenery: Scenery,
+    walkers: Query<(&Position, &Faction, Option<&Needs>, Has<Seat>)>,
+    (feuds, progress): (Res<Feuds>, Res<Progress>),
+) -> Result<(), Refusal> {
+    let (way, (here, &ours, needs, is_hero)) = (act.0, walkers.get(act.actor()?)?);
+    let target = here.step(way);
+    let terrain = scenery.places.levels.terrain(target).ok_or(Blocked::Edge)?;
+    if !is_open(terrain) {
+        return match (scenery.at(target), needs.is_some()) {
+            (Some(ground), true) if ground.opens.is_some() => act.instead(Open(way)),
+            (Some(ground), true) if ground.searched.is_some() => act.instead(Search(way)),
+            (Some(ground), is_alive) if !ground.solid && (is_hero || !is_alive) => {
+                act.instead(Bash(way))
             }
+            _ => Err(Blocked::Terrain(terrain.name.clone()).into()),
+        };
+    }
+    match scenery.places.solid_at(target) {
+        Some(other) if feuds.between(ours, *walkers.get(other.entity)?.1) => {
+            act.instead(Attack(other.id))
         }
-        verdict => Ok(verdict?),
+        Some(_) => act.instead(Swap(way)),
+        None if needs
+            .is_some_and(|needs| needs.is_sprinting && !needs.is_spent(progress.ticks)) =>
+        {
+            act.instead(Dash(way))
+        }
+        None => Ok(()),
     }
 }
 
-fn walk(act: Act<Walk>, places: Places, finds: Finds, mut commands: Commands) -> Result {
-    let actor = act.actor()?;
-    let target = places.of(actor)?.step(act.0);
-    commands.entity(actor).insert(target);
-    finds.at(actor, target).for_each(|item| act.then(Take(item)));
+fn can_dash(
+    act: Act<Dash>,
+    places: Places,
+    needs: Query<&Needs>,
+    progress: Res<Progress>,
+) -> Result<(), Refusal> {
+    let target = places.of(act.actor()?)?.step(act.0);
+    places.check_free(target)?;
+    places
+        .levels
+        .terrain(target)
+        .filter(|terrain| is_open(terrain))
+        .ok_or(Refusal::new("It is shut."))?;
+    if needs.get(act.actor()?)?.is_spent(progress.ticks) {
+        Err(WalkRefusal::Spent.into())
+    } else {
+        Ok(())
+    }
+}
+
+fn dash(act: Act<Dash>, mut feet: Feet, mut needs: Query<&mut Needs>) -> Result {
+    let (mut needs, now) = (needs.get_mut(act.actor()?)?, feet.progress.ticks);
+    needs.exert(now);
+    needs.is_sprinting &= !needs.is_spent(now);
+    act.set_cost(Turn::COST / 2);
+    feet.step(&act, act.0)
+}
+
+fn sprint(act: Act<Sprint>, mut needs: Query<&mut Needs>) -> Result {
+    needs.get_mut(act.actor()?).into_iter().for_each(|mut needs| needs.is_sprinting ^= true);
+    act.set_cost(0);
     Ok(())
 }
 
 fn can_swap(act: Act<Swap>, places: Places, seats: Query<(), With<Seat>>) -> Result<(), Refusal> {
     let actor = act.actor()?;
-    let other = places.solid_at(places.of(actor)?.step(act.0)).ok_or(NobodyThere)?;
+    let other = places.solid_at(places.of(actor)?.step(act.0)).ok_or(WalkRefusal::Nobody)?;
     if seats.contains(actor) { Ok(()) } else { Err(Blocked::Occupied(other).into()) }
 }
 
-fn swap(act: Act<Swap>, places: Places, finds: Finds, mut commands: Commands) -> Result {
-    let actor = act.actor()?;
-    let here = places.of(actor)?;
-    let there = here.step(act.0);
-    commands.entity(places.solid_at(there).ok_or(NobodyThere)?.entity).insert(here);
-    commands.entity(actor).insert(there);
-    finds.at(actor, there).for_each(|item| act.then(Take(item)));
-    Ok(())
+fn swap(act: Act<Swap>, places: Places, mut feet: Feet) -> Result {
+    let here = places.of(act.actor()?)?;
+    feet.commands
+        .entity(places.solid_at(here.step(act.0)).ok_or(WalkRefusal::Nobody)?.entity)
+        .insert(here);
+    feet.step(&act, act.0)
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("Nobody is there.")]
-struct NobodyThere;
-
-/// The items that an actor picks up by stepping on them.
-#[derive(bevy::ecs::system::SystemParam)]
-struct Finds<'w, 's> {
-    occupancy: Res<'w, Occupancy>,
-    collectors: Query<'w, 's, (), With<Gear>>,
+#[derive(SystemParam)]
+struct Feet<'w, 's> {
+    walkers: Query<'w, 's, (&'static Position, Has<Needs>, Has<Seat>)>,
     items: Query<'w, 's, (), With<Item>>,
+    occupancy: Res<'w, Occupancy>,
+    progress: Res<'w, Progress>,
+    scents: ResMut<'w, Scents>,
+    commands: Commands<'w, 's>,
 }
 
-impl Finds<'_, '_> {
-    fn at(&self, actor: Entity, position: Position) -> impl Iterator<Item = Id> {
-        let here = self.collectors.contains(actor).then(|| self.occupancy.at(position));
-        here.into_iter()
-            .flatten()
-            .filter(|thing| self.items.contains(thing.entity))
-            .map(|thing| thing.id)
+impl Feet<'_, '_> {
+    /// The living leave a scent, and the hero picks up what it steps on.
+    fn step<A: Action>(&mut self, act: &Act<A>, way: Direction) -> Result {
+        let actor = act.actor()?;
+        let (here, is_alive, is_hero) = self.walkers.get(actor)?;
+        let there = here.step(way);
+        self.commands.entity(actor).insert(there);
+        if is_alive {
+            self.scents.leave(there, SCENT, &self.progress);
+        }
+        if is_hero {
+            let things = self.occupancy.at(there).filter(|thing| self.items.contains(thing.entity));
+            things.for_each(|thing| act.then(Take { item: thing.id, only_if_wanted: true }));
+        }
+        Ok(())
     }
 }

@@ -4,27 +4,31 @@
 //! [`Mind`], a [`Faction`] and a `Position`.
 
 mod behaviour;
+mod explain;
+mod faction;
 mod library;
 mod situation;
-
-use std::borrow::Cow;
+mod steps;
 
 use bevy::{platform::collections::HashMap, prelude::*};
 use serde::{Deserialize, Serialize};
 use troupe_grid::Direction;
 use troupe_levels::{LevelsPlugin, Position, Sight};
 use troupe_modules::{Findings, Module, ModuleAppExt};
-use troupe_referee::{Decision, RefereeAppExt, Think, Turn};
+use troupe_referee::{Decision, RefereeAppExt, Symbol, Think, Turn};
 
-pub use behaviour::{Behaviour, Behaviours};
-pub use library::{Chase, Flee, Wander};
+pub use behaviour::{Behaviour, Behaviours, ByScore};
+pub use explain::{Considered, Explanation};
+pub use faction::{Faction, Feuds};
+pub use library::{Chase, Explore, Flee, Follow, Leader, Listen, Seek, Sniff, Wander};
 pub use situation::{Senses, Situation};
 
 /// What most users of this crate need.
 pub mod prelude {
     pub use crate::{
-        ActorsAppExt, ActorsPlugin, Behaviour, Behaviours, Chase, Faction, Flee, Memory, Mind,
-        Senses, Situation, Wander,
+        ActorsAppExt, ActorsPlugin, Behaviour, Behaviours, ByScore, Chase, Explanation, Explore,
+        Faction, Feuds, Flee, Follow, Leader, Listen, Memory, Mind, Minds, Seek, Senses, Situation,
+        Sniff, Wander,
     };
 }
 
@@ -50,13 +54,28 @@ impl Plugin for ActorsPlugin {
 
 const MEMORY: &str = "troupe.memory";
 
-/// The state, which a game has whether or not anything thinks.
+/// The state, which a game has whether or not anything thinks. Add it if you fill [`Minds`] yourself.
+pub struct ActorsStatePlugin;
+
+impl Plugin for ActorsStatePlugin {
+    fn build(&self, app: &mut App) {
+        app.add_shared(ActorsCore);
+    }
+
+    fn is_unique(&self) -> bool {
+        false
+    }
+}
+
 struct ActorsCore;
 
 impl Plugin for ActorsCore {
     fn build(&self, app: &mut App) {
         app.add_plugins(LevelsPlugin)
             .init_resource::<Minds>()
+            .init_resource::<Feuds>()
+            .register_state::<Feuds>("troupe.feuds")
+            .register_state::<Leader>("troupe.leader")
             .register_state::<Mind>("troupe.mind")
             .register_state::<Memory>(MEMORY)
             .register_state::<Faction>("troupe.faction");
@@ -64,24 +83,13 @@ impl Plugin for ActorsCore {
 }
 
 /// Makes an entity an actor that follows the [`Behaviours`] added under this name.
-#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[require(Memory, Turn, Sight)]
-pub struct Mind(pub Cow<'static, str>);
+pub struct Mind(pub Symbol);
 
 impl Mind {
     /// The mind of that name.
-    pub fn new(name: impl Into<Cow<'static, str>>) -> Self {
-        Self(name.into())
-    }
-}
-
-/// The side that an entity is on. Behaviours notice only entities that have one.
-#[derive(Component, Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Faction(pub Cow<'static, str>);
-
-impl Faction {
-    /// The faction of that name.
-    pub fn new(name: impl Into<Cow<'static, str>>) -> Self {
+    pub fn new(name: impl Into<Symbol>) -> Self {
         Self(name.into())
     }
 }
@@ -89,58 +97,55 @@ impl Faction {
 /// What an actor keeps in mind from one turn to the next.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Memory {
-    /// Where it is going, such as the place where it last saw its prey.
+    /// Where it has last seen its prey.
     pub goal: Option<Position>,
+    /// A place that it has found, and is on its way to.
+    pub errand: Option<Position>,
     /// The way that it last walked.
     pub heading: Option<Direction>,
+    /// The tick of the last sound that it is done with.
+    pub heeded: u64,
+    /// The behaviour that has won its last turn, unless it waited.
+    pub doing: Option<Symbol>,
 }
 
-#[derive(Resource, Default)]
-struct Minds(HashMap<Cow<'static, str>, Behaviours>);
+/// Each kind of [`Mind`]. It is no game state: change it only in step with some that is.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct Minds(pub HashMap<Symbol, Behaviours>);
 
 /// Tells the actors plugin how each kind of actor behaves.
 pub trait ActorsAppExt {
     /// Adds a kind of [`Mind`], or replaces it. Without [`ActorsPlugin`] nobody follows it.
-    fn add_mind(&mut self, name: impl Into<Cow<'static, str>>, behaviours: Behaviours)
-    -> &mut Self;
+    fn add_mind(&mut self, name: impl Into<Symbol>, behaviours: Behaviours) -> &mut Self;
 }
 
 impl ActorsAppExt for App {
-    fn add_mind(
-        &mut self,
-        name: impl Into<Cow<'static, str>>,
-        behaviours: Behaviours,
-    ) -> &mut Self {
+    fn add_mind(&mut self, name: impl Into<Symbol>, behaviours: Behaviours) -> &mut Self {
         self.add_shared(ActorsCore)
             .world_mut()
             .resource_mut::<Minds>()
-            .0
             .insert(name.into(), behaviours);
         self
     }
 }
 
-fn think(
-    think: Think<Memory>,
-    kinds: Query<&Mind>,
-    minds: Res<Minds>,
-    findings: Res<Findings>,
-    mut senses: Senses,
-) -> Decision<Memory> {
+fn think(think: Think<Memory>, minds: Res<Minds>, mut senses: Senses) -> Decision<Memory> {
     let memory = *think.memory;
-    let behaviours = kinds.get(think.actor).ok().and_then(|Mind(name)| {
-        minds.0.get(name).or_else(|| {
-            let mut known: Vec<_> = minds.0.keys().collect();
+    let behaviours = senses.minds.get(think.actor).ok().and_then(|Mind(name)| {
+        minds.get(name).or_else(|| {
+            let mut known: Vec<_> = minds.keys().collect();
             known.sort();
             let cure = format!("Use one of {known:?}, or add it with `app.add_mind`.");
-            findings.error(format!("an actor has the mind {name:?}, which was never added"), cure);
+            senses
+                .world
+                .resource::<Findings>()
+                .error(format!("an actor has the mind {name:?}, which was never added"), cure);
             None
         })
     });
     let decision = behaviours.and_then(|behaviours| {
         let mut situation = Situation::new(&think, memory, behaviours, &mut senses)?;
-        let action = behaviours.consider(&mut situation);
-        Some(Decision { action, memory: situation.memory })
+        Some(Decision { action: situation.decide(), memory: situation.memory })
     });
     decision.unwrap_or(Decision { action: None, memory })
 }

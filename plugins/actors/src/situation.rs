@@ -1,26 +1,38 @@
-use std::borrow::Cow;
+//! What a behaviour knows. How it moves is in `steps`.
+
+use std::cell::OnceCell;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use troupe_grid::{Direction, Grid, Movement, Pathfinder, line_of_sight};
+use troupe_grid::{Grid, Pathfinder, line_of_sight};
 use troupe_levels::{Explored, Occupant, Places, Position, Sight};
-use troupe_referee::{AnyAction, May, Stream, Think};
+use troupe_referee::{AnyAction, May, Progress, Stream, Symbol, Think};
 
-use crate::{Behaviours, Faction, Memory};
-
-/// An actor gives up on a way round that is this many times longer than the straight line.
-const LONGEST_DETOUR: u64 = 3;
+use crate::{Behaviour, Behaviours, Considered, Explanation, Faction, Feuds, Memory, Mind};
 
 /// What [`Behaviours`] read of the world. Take it in a brain or a bot of your own to use them there.
 #[derive(SystemParam)]
 pub struct Senses<'w, 's> {
+    pub(crate) world: &'w World,
     places: Places<'w, 's>,
     factions: Query<'w, 's, &'static Faction>,
-    eyes: Query<'w, 's, (&'static Sight, Option<&'static Explored>)>,
+    own: Query<
+        'w,
+        's,
+        (
+            &'static Position,
+            Option<&'static Sight>,
+            Option<&'static Explored>,
+            Option<&'static Explanation>,
+        ),
+    >,
+    pub(crate) minds: Query<'w, 's, &'static Mind>,
+    feuds: Res<'w, Feuds>,
+    progress: Res<'w, Progress>,
     may: May<'w, 's>,
     pathfinder: Local<'s, Pathfinder>,
 }
 
-/// One actor's view of the moment, as a [`Behaviour`](crate::Behaviour) gets it.
+/// One actor's view of the moment, as a [`Behaviour`] gets it.
 pub struct Situation<'a, 'w, 's> {
     /// The actor.
     pub actor: Entity,
@@ -30,118 +42,151 @@ pub struct Situation<'a, 'w, 's> {
     pub grid: &'a Grid,
     /// What is where.
     pub places: &'a Places<'w, 's>,
+    /// Everything else. A behaviour has to go by game state alone.
+    pub world: &'w World,
+    /// The tick.
+    pub now: u64,
+    /// How far it sees.
+    pub sight: u32,
     /// What it has seen of the map, if it keeps track of that.
     pub explored: Option<&'a Explored>,
     /// What it will remember after this turn.
     pub memory: Memory,
     /// The random stream of this decision.
     pub dice: Stream,
-    sight: u32,
-    behaviours: &'a Behaviours,
+    pub(crate) behaviours: &'a Behaviours,
+    pub(crate) pathfinder: &'a mut Pathfinder,
     factions: &'a Query<'w, 's, &'static Faction>,
+    feuds: &'a Feuds,
     may: &'a mut May<'w, 's>,
-    pathfinder: &'a mut Pathfinder,
+    enemies: OnceCell<Vec<Occupant>>,
+    explanation: Option<&'a Explanation>,
+    steps: Vec<Considered>,
+    depth: usize,
 }
 
 impl<'a, 'w, 's> Situation<'a, 'w, 's> {
-    /// For trying behaviours one by one in a brain or bot of your own. `behaviours` says how the
-    /// actor walks. It is `None` if the actor is on no level.
+    /// For following behaviours in a brain or bot of your own. It is `None` if the actor is on no level.
     pub fn new<M>(
         think: &Think<M>,
         memory: Memory,
         behaviours: &'a Behaviours,
         senses: &'a mut Senses<'w, 's>,
     ) -> Option<Self> {
-        let Senses { places, factions, eyes, may, pathfinder } = senses;
-        let position = places.of(think.actor).ok()?;
-        let (sight, explored) =
-            eyes.get(think.actor).map_or((0, None), |(sight, map)| (sight.0, map));
+        let Senses { world, places, factions, own, feuds, progress, may, pathfinder, .. } = senses;
+        let (&position, sight, explored, explanation) = own.get(think.actor).ok()?;
         Some(Self {
             actor: think.actor,
             position,
             grid: &places.levels.get(position.level)?.grid,
             places,
+            world,
+            now: progress.ticks,
+            sight: sight.map_or(0, |sight| sight.0),
             explored,
             memory,
             dice: think.dice("troupe.behaviour"),
-            sight,
             behaviours,
-            factions,
-            may,
             pathfinder,
+            factions,
+            feuds,
+            may,
+            enemies: OnceCell::new(),
+            explanation,
+            steps: Vec::new(),
+            depth: 0,
         })
     }
 
-    /// The directions in which the actor can move.
-    pub fn directions(&self) -> &'static [Direction] {
-        self.behaviours.movement.directions()
+    /// Goes through the behaviours that it was made with.
+    pub fn decide(&mut self) -> Option<AnyAction> {
+        self.memory.doing = None;
+        let action = self.behaviours.consider(self);
+        if let Some(explanation) = self.explanation {
+            explanation.set(std::mem::take(&mut self.steps));
+        }
+        action
     }
 
-    /// The members of these factions that the actor can see within `range`, nearest first.
-    pub fn seen(&self, factions: &[Cow<'static, str>], range: u32) -> Vec<Occupant> {
-        let mut seen = Vec::new();
+    #[inline]
+    pub(crate) fn consult(
+        &mut self,
+        name: Symbol,
+        score: Option<u32>,
+        behaviour: &dyn Behaviour,
+    ) -> Option<AnyAction> {
+        let place = self.steps.len();
+        if self.explanation.is_some() {
+            self.steps.push(Considered {
+                name,
+                depth: self.depth,
+                score,
+                notes: Vec::new(),
+                action: None,
+            });
+        }
+        self.depth += 1;
+        let action = behaviour.consider(self);
+        self.depth -= 1;
+        if action.is_some() {
+            self.memory.doing.get_or_insert(name);
+            self.steps.get_mut(place).into_iter().for_each(|step| step.action.clone_from(&action));
+        }
+        action
+    }
+
+    /// Adds some words to the [`Explanation`]. They are not even made unless there is one.
+    pub fn note(&mut self, words: impl FnOnce() -> String) {
+        if let Some(step) = self.steps.last_mut() {
+            step.notes.push(words());
+        }
+    }
+
+    /// One of the actor's own components.
+    pub fn own<C: Component>(&self) -> Option<&'w C> {
+        self.world.get(self.actor)
+    }
+
+    /// Those that the actor can see within `range` and for whom `is_wanted` holds, nearest first.
+    pub fn in_sight(&self, range: u32, is_wanted: impl Fn(Occupant) -> bool) -> Vec<Occupant> {
+        let (here, mut seen) = (self.position.cell, Vec::new());
         self.places.occupancy.near(self.position, range.min(self.sight)).for_each(|other| {
             if other.entity != self.actor
-                && self.factions.get(other.entity).is_ok_and(|theirs| factions.contains(&theirs.0))
-                && line_of_sight(self.grid, self.position.cell, other.cell)
+                && is_wanted(other)
+                && line_of_sight(self.grid, here, other.cell)
             {
                 seen.push(other);
             }
         });
-        seen.sort_unstable_by_key(|other| {
-            (other.cell.distance_squared(self.position.cell), other.id)
-        });
+        seen.sort_unstable_by_key(|other| (other.cell.distance_squared(here), other.id));
         seen
+    }
+
+    /// The members of these factions that the actor can see within `range`, nearest first.
+    pub fn seen(&self, factions: &[Faction], range: u32) -> Vec<Occupant> {
+        self.in_sight(range, |other| {
+            self.factions.get(other.entity).is_ok_and(|theirs| factions.contains(theirs))
+        })
+    }
+
+    /// The enemies of its faction that it can see, nearest first. They are looked for once a turn.
+    pub fn enemies(&self) -> &[Occupant] {
+        self.enemies.get_or_init(|| {
+            let Ok(&ours) = self.factions.get(self.actor) else { return Vec::new() };
+            let is_enemy = |&theirs: &Faction| self.feuds.between(ours, theirs);
+            self.in_sight(self.sight, |other| self.factions.get(other.entity).is_ok_and(is_enemy))
+        })
     }
 
     /// The action, if the referee would allow it.
     pub fn allowed(&mut self, action: impl Into<AnyAction>) -> Option<AnyAction> {
         let action = action.into();
-        self.may.ask(self.actor, action.clone()).is_ok().then_some(action)
-    }
-
-    /// The game's action for one step, if the cell is free and the referee would allow it.
-    pub fn step(&mut self, direction: Direction) -> Option<AnyAction> {
-        self.behaviours.movement.step_cost(self.grid, self.position.cell, direction)?;
-        self.places.check_free(self.position.step(direction)).ok()?;
-        let action = self.allowed((self.behaviours.walk)(direction))?;
-        self.memory.heading = Some(direction);
-        Some(action)
-    }
-
-    /// A step on the way to a cell, around walls and around whoever is in the way.
-    pub fn step_towards(&mut self, goal: IVec2) -> Option<AnyAction> {
-        let (from, movement) = (self.position.cell, self.behaviours.movement);
-        let limit = (movement.estimate(from, goal) + Movement::STRAIGHT_COST) * LONGEST_DETOUR;
-        let path =
-            self.pathfinder.find_within(self.grid, movement, from, goal, limit, |_| false)?;
-        let step = *path.steps.first()?;
-        self.step_about(step)
-    }
-
-    /// A step on the way to the nearest position for which `is_goal` holds, at most `range` steps away.
-    pub fn step_to_nearest(
-        &mut self,
-        range: u32,
-        is_goal: impl Fn(Position) -> bool,
-    ) -> Option<AnyAction> {
-        let Position { level, cell } = self.position;
-        let limit = u64::from(range) * Movement::STRAIGHT_COST;
-        let is_goal = |other| other != cell && is_goal(level.at(other));
-        let path = self.pathfinder.find_nearest(
-            self.grid,
-            self.behaviours.movement,
-            cell,
-            limit,
-            is_goal,
-        )?;
-        let step = *path.steps.first()?;
-        self.step_about(step)
-    }
-
-    /// Others move on, so an actor edges past them and does not plan around them.
-    fn step_about(&mut self, direction: Direction) -> Option<AnyAction> {
-        let turn = if self.behaviours.movement == Movement::Straight { 2 } else { 1 };
-        [0, turn, -turn].into_iter().find_map(|eighths| self.step(direction.turned(eighths)))
+        match self.may.ask(self.actor, action.clone()) {
+            Ok(_) => Some(action),
+            Err(refusal) => {
+                self.note(|| format!("{action:?} is refused: {refusal}"));
+                None
+            }
+        }
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! A cell is an [`IVec2`]. `(0, 0)` is the top left one, and `y` grows downwards.
 
+mod area;
+mod blocks;
 mod direction;
 mod distance;
 mod file;
@@ -19,7 +21,9 @@ mod scent;
 mod sight;
 mod terrain;
 
+pub use area::Spread;
 pub use bevy_math::{IRect, IVec2};
+pub use blocks::Blocks;
 pub use direction::Direction;
 pub use distance::{DistanceMap, Goal};
 pub use file::{Layer, Legend, MapError, MapFile, Problem, Spawn};
@@ -36,6 +40,6 @@ pub use terrain::{Terrain, TerrainId};
 pub mod prelude {
     pub use crate::{
         Direction, DistanceMap, FieldOfView, Grid, Legend, MapFile, Movement, Pathfinder, Reach,
-        Terrain,
+        Spread, Terrain,
     };
 }

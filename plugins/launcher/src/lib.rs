@@ -13,11 +13,10 @@ mod inspect;
 #[cfg(feature = "net")]
 mod net;
 mod report;
-mod setup;
 #[cfg(feature = "draw")]
 mod window;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{
     Arc,
     atomic::{AtomicBool, Ordering},
@@ -29,6 +28,7 @@ use bevy::{
     prelude::*,
 };
 use serde::de::DeserializeOwned;
+use troupe_content::text;
 use troupe_history::{HistoryAppExt, HistoryPlugin};
 use troupe_modules::{Chains, ModuleState, Modules};
 use troupe_referee::{NextGame, Pace, Seats};
@@ -103,30 +103,35 @@ impl<Flags> Launch<Flags> {
     /// The game's options from `--setup`, or their defaults.
     pub fn setup<S: DeserializeOwned + Default>(&self) -> Result<S, LaunchError> {
         self.has_read_setup.store(true, Ordering::Relaxed);
-        self.options
-            .setup
-            .as_deref()
-            .map_or_else(|| Ok(S::default()), |path| setup::read(path, "setup"))
+        self.options.setup.as_deref().map_or_else(
+            || Ok(S::default()),
+            |path| Ok(text::parse(path, &text::read(path, "setup")?)?),
+        )
     }
 
     /// A RON file of the game's: the one at `path` under `--assets`, or else `built_in`, which is
     /// mostly an `include_str!`.
     pub fn asset<A: DeserializeOwned>(&self, path: &str, built_in: &str) -> Result<A, LaunchError> {
+        match self.assets_folder()?.map(|folder| folder.join(path)) {
+            Some(file) if file.exists() => Ok(text::parse(&file, &text::read(&file, "asset")?)?),
+            missing => {
+                missing.inspect(|file| {
+                    eprintln!("There is no {file:?}, so the built-in one is used.")
+                });
+                Ok(text::parse(path.as_ref(), built_in)?)
+            }
+        }
+    }
+
+    /// The folder that `--assets` names.
+    pub fn assets_folder(&self) -> Result<Option<&Path>, LaunchError> {
         self.has_read_assets.store(true, Ordering::Relaxed);
-        let Some(folder) = &self.options.assets else {
-            return setup::parse(path.as_ref(), built_in);
-        };
-        let file = folder.join(path);
-        if !folder.is_dir() {
-            Err(LaunchError::failure(format!(
+        match self.options.assets.as_deref() {
+            Some(folder) if !folder.is_dir() => Err(LaunchError::failure(format!(
                 "{}: there is no such folder. Check --assets.",
                 folder.display()
-            )))
-        } else if file.exists() {
-            setup::read(&file, "asset")
-        } else {
-            eprintln!("There is no {file:?}, so the built-in one is used.");
-            setup::parse(path.as_ref(), built_in)
+            ))),
+            folder => Ok(folder),
         }
     }
 
@@ -223,8 +228,7 @@ impl<Flags> Launch<Flags> {
     fn start_chain(&self, world: &mut World) -> Result<(), LaunchError> {
         let Options { modules: file, chain: name, .. } = &self.options;
         if let Some(path) = file {
-            let chains =
-                Chains::parse(&path.display().to_string(), &setup::read_text(path, "chains")?)?;
+            let chains = Chains::parse(&path.display().to_string(), &text::read(path, "chains")?)?;
             chains.check(world.resource())?;
             world.insert_resource(chains);
         }

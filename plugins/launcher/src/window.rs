@@ -1,4 +1,7 @@
-use std::panic::{self, AssertUnwindSafe};
+use std::{
+    panic::{self, AssertUnwindSafe},
+    time::Duration,
+};
 
 use bevy::{
     app::{PluginGroupBuilder, TerminalCtrlCHandlerPlugin, ctrlc},
@@ -8,7 +11,7 @@ use bevy::{
         view::screenshot::{Screenshot, ScreenshotCaptured},
     },
     window::{ExitSystems, RequestRedraw, WindowCloseRequested},
-    winit::{EventLoopProxyWrapper, WinitSettings, WinitUserEvent},
+    winit::{EventLoopProxyWrapper, UpdateMode, WinitSettings, WinitUserEvent},
 };
 use troupe_referee::{Clock, Pace};
 
@@ -79,7 +82,8 @@ fn add_or_explain(app: &mut App, plugins: PluginGroupBuilder) -> Result<(), Laun
 
 fn sleep_between_turns(clock: Res<Clock>, mut settings: ResMut<WinitSettings>) {
     if *clock == Clock::Turns {
-        *settings = WinitSettings::desktop_app();
+        let mode = UpdateMode::reactive_low_power(Duration::from_secs(15));
+        *settings = WinitSettings { focused_mode: mode, unfocused_mode: mode };
     }
 }
 

@@ -28,6 +28,7 @@ impl Position {
 
 /// Nothing else that is solid can stand in this entity's cell.
 #[derive(Component, Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[component(on_add = occupancy::set_solid::<true>, on_remove = occupancy::set_solid::<false>)]
 pub struct Solid;
 
 /// Why something solid cannot stand at a position. A check can pass it on as its refusal.
@@ -52,7 +53,6 @@ pub struct Places<'w, 's> {
     /// Who stands where.
     pub occupancy: Res<'w, Occupancy>,
     positions: Query<'w, 's, &'static Position>,
-    solids: Query<'w, 's, (), With<Solid>>,
 }
 
 impl Places<'_, '_> {
@@ -62,8 +62,9 @@ impl Places<'_, '_> {
     }
 
     /// The solid entity at a position.
+    #[inline]
     pub fn solid_at(&self, position: Position) -> Option<Occupant> {
-        self.occupancy.at(position).find(|occupant| self.solids.contains(occupant.entity))
+        self.occupancy.at(position).find(|occupant| occupant.is_solid)
     }
 
     /// Whether something solid could stand at a position.

@@ -1,6 +1,8 @@
-//! Draws the [`MapView`] as two of Bevy's tile map chunks, cells below and glyphs above.
+//! Draws the [`MapView`] as two of Bevy's tile map chunks, for cells and for their glyphs, and a
+//! sprite for each figure.
 
 use bevy::{
+    platform::collections::HashMap,
     prelude::*,
     sprite_render::{
         AlphaMode2d, TileData, TilemapChunk, TilemapChunkTileData, update_tilemap_chunk_indices,
@@ -9,11 +11,14 @@ use bevy::{
 use troupe_modules::{KeepAwake, OwnedBy};
 use troupe_screen::Screen;
 
-use crate::{MapStyle, MapView, MapViewPlugin, MapViewSystems, font::Alphabet};
+use crate::{
+    MapStyle, MapView, MapViewPlugin, MapViewSystems,
+    font::{Alphabet, Sign, picture},
+};
 
 /// The camera that the map view moves. If none has this, it takes the first 2D camera.
 ///
-/// The map is drawn at `z` -2 and -1, so sprites at 0 are above it.
+/// The map is drawn at `z` -2 to -0.5, so sprites at 0 are above it.
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct MapCamera;
 
@@ -26,7 +31,7 @@ enum Layer {
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        (aim_camera, paint_map.before(update_tilemap_chunk_indices))
+        (aim_camera, place_figures, paint_map.before(update_tilemap_chunk_indices))
             .in_set(MapViewSystems::Draw)
             .run_if(any_with_component::<Camera2d>),
     );
@@ -72,7 +77,9 @@ fn paint_map(
     let is_blank = view.level.is_none() || !style.draws_glyphs;
     let cells = tile_data(&view, |tile| Some(Alphabet::solid(tile.background.into())));
     let glyphs = tile_data(&view, |tile| {
-        (tile.glyph != ' ').then(|| (alphabet.index(tile.glyph), tile.color.into()))
+        let sign = (tile.glyph, tile.sprite.filter(|_| style.uses_sheet));
+        (tile.entity.is_none() && sign != (' ', None))
+            .then(|| (alphabet.index(sign), tile.color.into()))
     });
     let mut data = [(Layer::Cells, cells), (Layer::Glyphs, glyphs)];
     let middle =
@@ -94,7 +101,7 @@ fn paint_map(
     // A chunk's size and tile set are fixed, so a change of either takes new ones.
     layers.iter().for_each(|(entity, ..)| commands.entity(entity).despawn());
     if !is_blank {
-        let tileset = images.add(alphabet.tile_set(side));
+        let tileset = images.add(alphabet.tile_set(style.sheet.as_ref(), side));
         for (layer, tiles) in data {
             let chunk = TilemapChunk {
                 chunk_size: view.size.as_uvec2(),
@@ -111,6 +118,48 @@ fn paint_map(
             ));
         }
     }
+}
+
+#[derive(Component)]
+struct FigureSprite;
+
+fn place_figures(
+    sprites: Query<
+        (Entity, &mut Sprite, &mut Transform),
+        (With<FigureSprite>, Without<troupe_referee::Id>),
+    >,
+    (view, style): (Res<MapView>, Res<MapStyle>),
+    mut images: ResMut<Assets<Image>>,
+    mut pictures: Local<HashMap<(Sign, u32), Handle<Image>>>,
+    mut commands: Commands,
+) {
+    if !view.is_changed() && !style.is_changed() {
+        return;
+    }
+    let (side, mut spare) = ((view.screen_cell * view.scale).round() as u32, sprites.into_iter());
+    pictures.retain(|&(_, own), _| own == side);
+    for (place, figure) in view.figures().filter(|_| style.draws_glyphs) {
+        let sign = (figure.glyph.glyph, figure.glyph.sprite.filter(|_| style.uses_sheet));
+        let image = pictures
+            .entry((sign, side))
+            .or_insert_with(|| images.add(picture(&[sign], style.sheet.as_ref(), side)));
+        let custom_size = Some(Vec2::splat(view.world_cell));
+        let sprite =
+            Sprite { image: image.clone(), color: figure.glyph.color, custom_size, ..default() };
+        let transform = Transform::from_translation(place.extend(-0.5));
+        match spare.next() {
+            Some((_, mut old, mut old_place)) => (*old, *old_place) = (sprite, transform),
+            None => {
+                _ = commands.spawn((
+                    sprite,
+                    transform,
+                    FigureSprite,
+                    OwnedBy::module(MapViewPlugin::NAME),
+                ))
+            }
+        }
+    }
+    spare.for_each(|(entity, ..)| commands.entity(entity).despawn());
 }
 
 /// A chunk's rows go upwards, and the view's downwards.

@@ -9,18 +9,23 @@ use bevy::{
 };
 use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, NOTO_EMOJI_REGULAR};
 
+use crate::TileSheet;
+
 /// The most layers that every graphics backend allows a texture.
 const MOST_TILES: usize = 256;
 /// Two tiles that fill their cell, white and dark, and one for the characters that find no room.
 const FIRST_TILES: [char; 3] = ['█', '\0', '?'];
 const DARK: u8 = 89;
 
-/// The characters that have been needed so far, each at its index in the tile set.
-pub(crate) struct Alphabet(Vec<char>);
+/// A character, and the picture that takes its place if the sheet has that.
+pub(crate) type Sign = (char, Option<u16>);
+
+/// The signs that have been needed so far, each at its index in the tile set.
+pub(crate) struct Alphabet(Vec<Sign>);
 
 impl Default for Alphabet {
     fn default() -> Self {
-        Self(FIRST_TILES.to_vec())
+        Self(FIRST_TILES.map(|character| (character, None)).to_vec())
     }
 }
 
@@ -40,39 +45,46 @@ impl Alphabet {
         self.0.len()
     }
 
-    pub(crate) fn index(&mut self, character: char) -> u16 {
-        let known = self.0.iter().position(|&known| known == character);
+    pub(crate) fn index(&mut self, sign: Sign) -> u16 {
+        let known = self.0.iter().position(|&known| known == sign);
         known.unwrap_or_else(|| {
             if self.0.len() == MOST_TILES {
                 return 2;
             }
-            self.0.push(character);
+            self.0.push(sign);
             self.0.len() - 1
         }) as u16
     }
 
-    pub(crate) fn tile_set(&self, side: u32) -> Image {
-        let fonts = [HACK_REGULAR, EMOJI_ICON, NOTO_EMOJI_REGULAR].map(FontRef::try_from_slice);
-        let fonts: Vec<_> = fonts.into_iter().flatten().collect();
-        let tile = |&character: &char| {
-            let grey = if character == FIRST_TILES[1] { DARK } else { 255 };
+    pub(crate) fn tile_set(&self, sheet: Option<&TileSheet>, side: u32) -> Image {
+        picture(&self.0, sheet, side)
+    }
+}
+
+/// An image with a layer for each sign.
+pub(crate) fn picture(signs: &[Sign], sheet: Option<&TileSheet>, side: u32) -> Image {
+    let fonts = [HACK_REGULAR, EMOJI_ICON, NOTO_EMOJI_REGULAR].map(FontRef::try_from_slice);
+    let fonts: Vec<_> = fonts.into_iter().flatten().collect();
+    let tile = |&(character, sprite): &Sign| {
+        let grey = if character == FIRST_TILES[1] { DARK } else { 255 };
+        let letter = || {
             coverage(&fonts, character, side)
                 .into_iter()
-                .flat_map(move |alpha| [grey, grey, grey, alpha])
+                .flat_map(|alpha| [grey, grey, grey, alpha])
+                .collect()
         };
-        let size =
-            Extent3d { width: side, height: side, depth_or_array_layers: self.0.len() as u32 };
-        let pixels = self.0.iter().flat_map(tile).collect();
-        let mut image = Image::new(
-            size,
-            TextureDimension::D2,
-            pixels,
-            TextureFormat::Rgba8UnormSrgb,
-            RenderAssetUsages::default(),
-        );
-        image.sampler = ImageSampler::nearest();
-        image
-    }
+        sheet
+            .zip(sprite)
+            .and_then(|(sheet, sprite)| sheet.tile(sprite, side))
+            .unwrap_or_else(letter)
+    };
+    let size = Extent3d { width: side, height: side, depth_or_array_layers: signs.len() as u32 };
+    let pixels = signs.iter().flat_map(tile).collect();
+    let format = TextureFormat::Rgba8UnormSrgb;
+    let mut image =
+        Image::new(size, TextureDimension::D2, pixels, format, RenderAssetUsages::default());
+    image.sampler = ImageSampler::nearest();
+    image
 }
 
 fn coverage(fonts: &[FontRef], character: char, side: u32) -> Vec<u8> {

@@ -8,25 +8,39 @@ mod compose;
 mod draw;
 #[cfg(feature = "draw")]
 mod font;
+mod light;
 mod look;
+#[cfg(feature = "draw")]
+mod minimap;
+#[cfg(feature = "draw")]
+mod overlay;
+mod pointer;
+mod sheet;
+mod slides;
 mod view;
 
 use bevy::prelude::*;
 use troupe_flow::FrameSystems;
 use troupe_levels::LevelsPlugin;
 use troupe_modules::{Module, ModuleAppExt, OnModule};
-use troupe_screen::ScreenPlugin;
+use troupe_screen::{ScreenPlugin, ScreenSystems};
 
 #[cfg(feature = "draw")]
 pub use draw::MapCamera;
-pub use look::{Glyph, Look, MapFocus, MapStyle};
-pub use view::{Light, MapView, Tile};
+pub use look::{Flash, Glyph, Look, MapFocus, MapStyle};
+#[cfg(feature = "draw")]
+pub use minimap::MinimapPlugin;
+pub use pointer::{MapRequest, MapTooltip};
+pub use sheet::TileSheet;
+pub use view::{Figure, Light, MapView, Tile};
 
 /// What most users of this crate need.
 pub mod prelude {
+    #[cfg(feature = "draw")]
+    pub use crate::MinimapPlugin;
     pub use crate::{
-        Glyph, Light, Look, MapFocus, MapStyle, MapView, MapViewAppExt, MapViewPlugin,
-        MapViewSystems,
+        Flash, Glyph, Light, Look, MapFocus, MapRequest, MapStyle, MapTooltip, MapView,
+        MapViewAppExt, MapViewPlugin, MapViewSystems, TileSheet,
     };
 }
 
@@ -35,6 +49,8 @@ pub mod prelude {
 pub enum MapViewSystems {
     /// Fills [`MapView`]. Change a [`Glyph`] before this, and place your own sprites after it.
     Compose,
+    /// It is empty. Add to the [`MapTooltip`] here.
+    Describe,
     /// Moves the camera and draws the glyphs.
     Draw,
 }
@@ -52,30 +68,56 @@ impl MapViewPlugin {
 impl Plugin for MapViewPlugin {
     fn build(&self, app: &mut App) {
         let module = Module::new(Self::NAME).about("Shows the map and who is on it");
-        app.add_plugins((LevelsPlugin, ScreenPlugin)).add_module(module, |app: &mut App| {
+        app.add_shared(map_core).add_module(module, |app: &mut App| {
             use MapViewSystems::*;
-            app.init_resource::<MapStyle>()
-                .init_resource::<MapView>()
-                .configure_sets(Update, (Compose, Draw).chain().in_set(FrameSystems::Output))
-                .add_systems(Update, compose::compose_map.in_set(Compose))
-                .add_systems(OnModule::off(Self::NAME), |mut view: ResMut<MapView>| {
-                    *view = default()
-                });
+            let compose =
+                (pointer::answer_requests, compose::compose_map, pointer::describe).chain();
+            app.add_systems(
+                PreUpdate,
+                pointer::read_mouse.after(ScreenSystems).before(FrameSystems::Input),
+            )
+            .add_systems(Update, compose.in_set(Compose))
+            .add_systems(OnModule::off(Self::NAME), |mut view: ResMut<MapView>| *view = default());
             #[cfg(feature = "draw")]
-            app.add_plugins(draw::plugin);
+            app.add_plugins(draw::plugin)
+                .add_systems(troupe_screen::EguiPrimaryContextPass, overlay::draw_overlay);
         });
     }
+}
+
+/// What a game may write to, whether or not anything shows it.
+fn map_core(app: &mut App) {
+    use MapViewSystems::*;
+    app.add_plugins((LevelsPlugin, ScreenPlugin))
+        .init_resource::<MapStyle>()
+        .init_resource::<MapView>()
+        .init_resource::<MapTooltip>()
+        .add_message::<bevy::input::mouse::MouseWheel>()
+        .add_message::<MapRequest>()
+        .add_message::<Flash>()
+        .configure_sets(Update, (Compose, Describe, Draw).chain().in_set(FrameSystems::Output));
 }
 
 /// Tells the map view how the game looks.
 pub trait MapViewAppExt {
     /// Sets the look of the terrain of that name. One that has none is drawn as `·` or `#`.
     fn add_look(&mut self, terrain: impl Into<String>, look: Look) -> &mut Self;
+
+    /// Sets how the map is drawn, with all looks.
+    fn set_map_style(&mut self, style: MapStyle) -> &mut Self;
 }
 
 impl MapViewAppExt for App {
     fn add_look(&mut self, terrain: impl Into<String>, look: Look) -> &mut Self {
-        self.world_mut().get_resource_or_init::<MapStyle>().looks.insert(terrain.into(), look);
+        self.add_shared(map_core)
+            .world_mut()
+            .resource_mut::<MapStyle>()
+            .looks
+            .insert(terrain.into(), look);
         self
+    }
+
+    fn set_map_style(&mut self, style: MapStyle) -> &mut Self {
+        self.add_shared(map_core).insert_resource(style)
     }
 }

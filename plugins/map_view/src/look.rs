@@ -1,5 +1,10 @@
+use std::time::Duration;
+
 use bevy::{platform::collections::HashMap, prelude::*};
 use troupe_grid::Terrain;
+use troupe_levels::Position;
+
+use crate::TileSheet;
 
 /// How a kind of terrain is drawn in full light.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -12,12 +17,23 @@ pub struct Look {
     pub background: Color,
     /// How much the brightness varies from cell to cell, from 0 to 1.
     pub grain: f32,
+    /// Its picture in the [`TileSheet`]. Without one, its character is drawn there too.
+    pub sprite: Option<u16>,
+    /// How many cells far it lights the dark.
+    pub glow: u8,
 }
 
 impl Look {
     /// A look with no grain.
     pub fn new(glyph: char, color: impl Into<Color>, background: impl Into<Color>) -> Self {
-        Self { glyph, color: color.into(), background: background.into(), grain: 0.0 }
+        Self {
+            glyph,
+            color: color.into(),
+            background: background.into(),
+            grain: 0.0,
+            sprite: None,
+            glow: 0,
+        }
     }
 }
 
@@ -31,12 +47,16 @@ pub struct Glyph {
     pub color: Color,
     /// Of the entities in one cell, the one with the highest layer shows.
     pub layer: i32,
+    /// Its picture in the [`TileSheet`]. Without one, its character is drawn there too.
+    pub sprite: Option<u16>,
+    /// How many cells far it lights the dark.
+    pub glow: u8,
 }
 
 impl Glyph {
     /// A glyph on layer 0.
     pub const fn new(glyph: char, color: Color) -> Self {
-        Self { glyph, color, layer: 0 }
+        Self { glyph, color, layer: 0, sprite: None, glow: 0 }
     }
 
     /// Puts it on another layer.
@@ -50,6 +70,17 @@ impl Glyph {
 #[derive(Component, Clone, Copy, Debug, Default)]
 pub struct MapFocus;
 
+/// Lights a cell up for a moment, if it is in sight, as for a blow.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+pub struct Flash {
+    /// The cell.
+    pub at: Position,
+    /// A cell from which a streak leads there, as for a shot.
+    pub from: Option<IVec2>,
+    /// The colour.
+    pub color: Color,
+}
+
 /// How the map is drawn. It can be changed while the game runs.
 #[derive(Resource, Clone, Debug)]
 pub struct MapStyle {
@@ -60,11 +91,27 @@ pub struct MapStyle {
     /// Whether the glyphs are drawn. Clear it to keep the camera and [`MapView`](crate::MapView),
     /// and bring your own sprites.
     pub draws_glyphs: bool,
+    /// The pictures for [`Look::sprite`] and [`Glyph::sprite`].
+    pub sheet: Option<TileSheet>,
+    /// Whether they are drawn in place of the characters.
+    pub uses_sheet: bool,
+    /// The light on the terrain. Where it is less than white, what glows adds its own.
+    pub ambient: Color,
+    /// How long an entity takes to glide to the next cell. The game does not wait for it.
+    pub slide: Duration,
 }
 
 impl Default for MapStyle {
     fn default() -> Self {
-        Self { cell_size: 24.0, looks: HashMap::new(), draws_glyphs: true }
+        Self {
+            cell_size: 24.0,
+            looks: HashMap::new(),
+            draws_glyphs: true,
+            sheet: None,
+            uses_sheet: true,
+            ambient: Color::WHITE,
+            slide: Duration::from_millis(90),
+        }
     }
 }
 

@@ -1,6 +1,8 @@
 use bevy::prelude::*;
 use troupe_levels::{LevelId, Position};
 
+use crate::Glyph;
+
 /// How well the focus knows a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Light {
@@ -17,12 +19,27 @@ pub struct Tile {
     pub light: Light,
     /// The character of the topmost entity, or else of the terrain.
     pub glyph: char,
+    /// Its picture in the tile sheet.
+    pub sprite: Option<u16>,
     /// The character's colour, shaded.
     pub color: Color,
     /// The cell's colour, shaded.
     pub background: Color,
     /// The entity whose glyph it is.
     pub entity: Option<Entity>,
+}
+
+/// The topmost entity of a cell that is in sight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Figure {
+    /// The entity.
+    pub entity: Entity,
+    /// Its cell.
+    pub cell: IVec2,
+    /// How many cells off that it is drawn, while it glides there.
+    pub offset: Vec2,
+    /// How it looks.
+    pub glyph: Glyph,
 }
 
 /// The cells that fill the room in this frame, and where they are.
@@ -35,12 +52,15 @@ pub struct MapView {
     pub(crate) first: IVec2,
     pub(crate) size: IVec2,
     pub(crate) tiles: Vec<Option<Tile>>,
+    pub(crate) figures: Vec<Figure>,
     pub(crate) room: Rect,
     /// Where on the screen the world's origin is.
     pub(crate) origin: Vec2,
     /// A cell's side on the screen: a whole number of physical pixels.
     pub(crate) screen_cell: f32,
     pub(crate) world_cell: f32,
+    /// Physical pixels to a logical one.
+    pub(crate) scale: f32,
 }
 
 impl MapView {
@@ -60,6 +80,15 @@ impl MapView {
         (0..)
             .zip(&self.tiles)
             .filter_map(move |(index, tile)| tile.as_ref().map(|tile| (cell(index), tile)))
+    }
+
+    /// Every entity that shows, with the place in the world at which to draw it.
+    pub fn figures(&self) -> impl Iterator<Item = (Vec2, &Figure)> {
+        let lag =
+            |figure: &Figure| (figure.offset * self.screen_cell * self.scale).round() / self.scale;
+        self.figures.iter().map(move |figure| {
+            (self.screen_to_world(self.cell_to_screen(figure.cell) + lag(figure)), figure)
+        })
     }
 
     /// The middle of a cell on the screen.

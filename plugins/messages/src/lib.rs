@@ -16,13 +16,17 @@ pub use log::{Line, MessageLog};
 
 /// What most users of this crate need.
 pub mod prelude {
-    pub use crate::{MessageLog, MessagesAppExt, MessagesPlugin, MessagesSystems};
+    pub use crate::{MessageLog, MessagesAppExt, MessagesPlugin, MessagesSystems, ShowLog};
 }
 
 /// The game's systems that write the log, in [`FrameSystems::Output`]. Go after it to draw the log
 /// yourself.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MessagesSystems;
+
+/// Opens the whole log, with its filters, or closes it again.
+#[derive(Message, Clone, Copy, Debug)]
+pub struct ShowLog;
 
 /// Adds the module `messages`, which shows the log. While it is off the log goes on filling.
 pub struct MessagesPlugin {
@@ -48,13 +52,17 @@ impl Plugin for MessagesPlugin {
         app.add_shared(log_plugin).add_module(module, move |app: &mut App| {
             app.add_slot(Self::NAME, slot);
             #[cfg(feature = "draw")]
-            app.add_systems(troupe_screen::EguiPrimaryContextPass, panel::draw_log);
+            app.init_resource::<panel::ScrollBack>().add_systems(
+                troupe_screen::EguiPrimaryContextPass,
+                (panel::draw_log, panel::draw_scroll_back).chain(),
+            );
         });
     }
 }
 
 fn log_plugin(app: &mut App) {
     app.init_resource::<MessageLog>()
+        .add_message::<ShowLog>()
         .configure_sets(Update, MessagesSystems.in_set(FrameSystems::Output));
 }
 

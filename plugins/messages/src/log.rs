@@ -1,4 +1,7 @@
-use std::{collections::VecDeque, fmt};
+use std::{
+    collections::{BTreeSet, VecDeque},
+    fmt,
+};
 
 use bevy::prelude::*;
 
@@ -9,6 +12,8 @@ pub struct Line {
     pub text: String,
     /// Their colour.
     pub color: Color,
+    /// What it is about, for filtering. It may be empty.
+    pub topic: &'static str,
     /// How many times in a row they were logged.
     pub count: u32,
 }
@@ -22,33 +27,45 @@ impl fmt::Display for Line {
     }
 }
 
-/// The latest lines. It keeps 200, unless you insert one made [`with_capacity`](Self::with_capacity).
+/// The latest lines. It keeps 1,000, unless you insert one made [`with_capacity`](Self::with_capacity).
 #[derive(Resource, Clone, Debug)]
 pub struct MessageLog {
     lines: VecDeque<Line>,
     capacity: usize,
+    /// The topics that the player does not want to see. Their lines are kept all the same.
+    pub hidden: BTreeSet<&'static str>,
 }
 
 impl Default for MessageLog {
     fn default() -> Self {
-        Self::with_capacity(200)
+        Self::with_capacity(1000)
     }
 }
 
 impl MessageLog {
     /// An empty log that keeps this many lines.
     pub fn with_capacity(capacity: usize) -> Self {
-        Self { lines: VecDeque::new(), capacity }
+        Self { lines: VecDeque::new(), capacity, hidden: default() }
     }
 
     /// Adds a line, or counts it if it is the same as the last.
     pub fn add(&mut self, color: impl Into<Color>, text: impl Into<String>) {
+        self.add_about("", color, text);
+    }
+
+    /// The same for a line on a topic, such as `combat`, that the player can hide.
+    pub fn add_about(
+        &mut self,
+        topic: &'static str,
+        color: impl Into<Color>,
+        text: impl Into<String>,
+    ) {
         let (color, text) = (color.into(), text.into());
         match self.lines.back_mut() {
             Some(last) if last.text == text && last.color == color => {
                 last.count = last.count.saturating_add(1)
             }
-            _ => self.lines.push_back(Line { text, color, count: 1 }),
+            _ => self.lines.push_back(Line { text, color, topic, count: 1 }),
         }
         if self.lines.len() > self.capacity {
             self.lines.pop_front();
@@ -58,6 +75,14 @@ impl MessageLog {
     /// The lines, oldest first.
     pub fn lines(&self) -> impl DoubleEndedIterator<Item = &Line> + ExactSizeIterator {
         self.lines.iter()
+    }
+
+    /// Those that are on no hidden topic, and have these letters in any case.
+    pub fn filtered(&self, letters: &str) -> impl DoubleEndedIterator<Item = &Line> {
+        let letters = letters.to_lowercase();
+        let is_found =
+            move |line: &Line| letters.is_empty() || line.text.to_lowercase().contains(&letters);
+        self.lines.iter().filter(move |line| !self.hidden.contains(line.topic) && is_found(line))
     }
 
     /// Forgets all lines.

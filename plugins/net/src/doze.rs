@@ -1,5 +1,8 @@
 //! Lets an app sleep until a packet comes.
 
+#[cfg(feature = "draw")]
+mod window;
+
 use std::{io, net::UdpSocket, time::Duration};
 
 use bevy::prelude::*;
@@ -64,6 +67,8 @@ impl Doorbell {
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(Last, doze.run_if(resource_exists::<Wire>));
+    #[cfg(feature = "draw")]
+    app.add_plugins(window::plugin);
 }
 
 /// Only an app that runs flat out has nothing else to pace its frames.
@@ -72,6 +77,8 @@ fn doze(
     pace: Res<Pace>,
     mut awake: MessageReader<KeepAwake>,
     exit: MessageReader<AppExit>,
+    // Asleep on the task pool, it would hold up every other app in the process.
+    _: bevy::ecs::system::NonSendMarker,
 ) {
     let (is_alert, awaits_receipt) = (wire.last_news.elapsed() < ALERT, wire.awaits_receipt);
     if awake.read().count() == 0

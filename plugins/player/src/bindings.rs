@@ -4,13 +4,17 @@ use bevy::prelude::*;
 use leafwing_input_manager::{
     InputControlKind,
     buttonlike::ButtonValue,
-    clashing_inputs::BasicInputs,
     prelude::{Actionlike, Buttonlike, ClashStrategy, InputMap, updating::CentralInputStore},
 };
 use troupe_referee::{Action, AnyAction, Held, Hold, Seat};
 use troupe_screen::{KeyPress, Keys};
 
-use crate::{Pad, Typed, pad::Pads};
+use crate::{
+    Pad, Prompt, Typed,
+    label::label,
+    pad::Pads,
+    presses::{Answer, Press},
+};
 
 /// Each direction with its name, its offset with `y` down, and its keys.
 const DIRECTIONS: [(&str, [i32; 2], char, KeyCode, KeyCode); 8] = {
@@ -40,8 +44,9 @@ impl Actionlike for Control {
 #[derive(Clone)]
 pub(crate) enum Effect {
     Submit(AnyAction),
-    Hold(Grip),
+    Hold(Arc<Grip>),
     Write(Arc<dyn Fn(&mut Commands) + Send + Sync>),
+    Ask(Arc<dyn Fn(&World, Entity) -> Result<Prompt, String> + Send + Sync>),
 }
 
 /// A control that is down for as long as one of its keys is.
@@ -58,6 +63,7 @@ struct Entry {
     control: Control,
     effect: Effect,
     repeats: bool,
+    way: Option<IVec2>,
 }
 
 /// One seat's keys. Name a control, then give it its keys:
@@ -85,6 +91,8 @@ pub struct Bindings {
     pub seat: Seat,
     /// Which keys work which control. Change this to rebind.
     pub map: InputMap<Control>,
+    /// The map as it was before the player changed it.
+    pub(crate) default_map: Option<InputMap<Control>>,
     entries: Vec<Entry>,
 }
 
@@ -111,7 +119,7 @@ impl Bindings {
             release: Hold(control.clone(), false).into(),
             is_held: Arc::new(move |actor| Some(actor.get::<Held<C>>()?.has(control.clone()))),
         };
-        self.control(name.into(), Effect::Hold(grip), false)
+        self.control(name.into(), Effect::Hold(Arc::new(grip)), false)
     }
 
     /// Adds a control that writes a message, for what is no move in the game, such as opening a menu.
@@ -122,6 +130,16 @@ impl Bindings {
     ) -> Self {
         let write = move |commands: &mut Commands| _ = commands.write_message(message.clone());
         self.control(name.into(), Effect::Write(Arc::new(write)), false)
+    }
+
+    /// Adds a control that asks the player something first. `ask` gets the seat's entity, and gives
+    /// the [`Prompt`], or else words for a [`PlayerNotice`](crate::PlayerNotice).
+    pub fn prompt(
+        self,
+        name: impl Into<Cow<'static, str>>,
+        ask: impl Fn(&World, Entity) -> Result<Prompt, String> + Send + Sync + 'static,
+    ) -> Self {
+        self.control(name.into(), Effect::Ask(Arc::new(ask)), false)
     }
 
     /// Binds a key, a [`Typed`] character, a chord with modifier keys or a [`Pad`] to the last
@@ -141,8 +159,8 @@ impl Bindings {
         self
     }
 
-    /// Binds the arrows (with Home, End, Page Up and Page Down for diagonals), the number pad and
-    /// the vi keys. `action` gets each of the eight offsets, with `y` down, and gives `None` for
+    /// Binds the arrows (with Home, End, Page Up and Page Down for diagonals), the number pad,
+    /// the vi keys and a gamepad's left stick and cross. `action` gets each of the eight offsets, with `y` down, and gives `None` for
     /// those that the game does not have.
     pub fn directions<A: Into<AnyAction>>(
         mut self,
@@ -155,7 +173,12 @@ impl Bindings {
                     .action(format!("{verb} {name}"), action)
                     .key(arrow)
                     .key(pad)
-                    .key(Typed(letter));
+                    .key(Typed(letter))
+                    .key(Pad::Stick(offset[0] as i8, offset[1] as i8));
+                self.entries
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|entry| entry.way = Some(offset.into()));
             }
         }
         self
@@ -171,32 +194,58 @@ impl Bindings {
 
     pub(crate) fn actions(&self) -> impl Iterator<Item = (&str, &AnyAction)> {
         self.entries.iter().filter_map(|entry| match &entry.effect {
-            Effect::Submit(action) | Effect::Hold(Grip { press: action, .. }) => {
-                Some((&*entry.control.0, action))
-            }
-            Effect::Write(_) => None,
+            Effect::Submit(action) => Some((&*entry.control.0, action)),
+            Effect::Hold(grip) => Some((&*entry.control.0, &grip.press)),
+            Effect::Write(_) | Effect::Ask(_) => None,
         })
     }
 
     fn control(mut self, name: Cow<'static, str>, effect: Effect, repeats: bool) -> Self {
         self.entries.retain(|entry| entry.control.0 != name);
-        self.entries.push(Entry { control: Control(name), effect, repeats });
+        self.entries.push(Entry { control: Control(name), effect, repeats, way: None });
         self
     }
 
-    /// What this frame's presses do, and whether each is a key's repeat.
+    /// Each direction with its action.
+    #[cfg(feature = "levels")]
+    pub(crate) fn ways(&self) -> impl Iterator<Item = (IVec2, &AnyAction)> {
+        self.entries.iter().filter_map(|entry| match &entry.effect {
+            Effect::Submit(action) => Some((entry.way?, action)),
+            _ => None,
+        })
+    }
+
+    /// This frame's presses that mean anything.
     pub(crate) fn pressed<'a>(
         &'a self,
         keys: &'a Keys,
         pads: &'a Pads,
-    ) -> impl Iterator<Item = (&'a Effect, bool)> {
-        let by_key = keys.iter().filter_map(|press| {
-            let entry = self.entry_of(press).filter(|entry| entry.repeats || !press.is_repeat)?;
-            Some((&entry.effect, press.is_repeat))
+    ) -> impl Iterator<Item = Press> {
+        let by_key = keys.iter().map(|press| {
+            let is_shifted = press
+                .modifiers
+                .iter()
+                .any(|key| matches!(key, KeyCode::ShiftLeft | KeyCode::ShiftRight));
+            (self.entry_of(press), Answer::of_key(press), press.is_repeat, is_shifted)
         });
         let buttons = pads.of(self.seat).into_iter().flat_map(|pad| &pad.presses);
-        by_key
-            .chain(buttons.filter_map(|&button| Some((&self.entry_of_pad(button)?.effect, false))))
+        let by_pad = buttons.map(|&(pad, is_repeat)| {
+            (self.entry_of_pad(pad), Answer::of_pad(pad), is_repeat, false)
+        });
+        by_key.chain(by_pad).filter_map(|(entry, answer, is_repeat, is_shifted)| {
+            let entry = entry.filter(|entry| entry.repeats || !is_repeat);
+            let (effect, way) =
+                (entry.map(|entry| entry.effect.clone()), entry.and_then(|entry| entry.way));
+            let answer = answer.filter(|_| !is_repeat);
+            (effect.is_some() || answer.is_some()).then_some(Press {
+                seat: self.seat,
+                effect,
+                way,
+                answer,
+                is_repeat,
+                is_shifted,
+            })
+        })
     }
 
     /// Each control that can be held, and whether a key or a button of it is down.
@@ -210,7 +259,7 @@ impl Bindings {
         let down = by_key.chain(buttons.filter_map(|&button| self.entry_of_pad(button)));
         let down: Vec<_> = down.map(|entry| &entry.control).collect();
         self.entries.iter().filter_map(move |entry| match &entry.effect {
-            Effect::Hold(grip) => Some((grip, down.contains(&&entry.control))),
+            Effect::Hold(grip) => Some((&**grip, down.contains(&&entry.control))),
             _ => None,
         })
     }
@@ -252,35 +301,5 @@ impl Bindings {
                 .iter()
                 .find(|entry| now.pressed(&entry.control) && !before.pressed(&entry.control))
         })
-    }
-}
-
-fn label(key: &dyn Buttonlike) -> String {
-    let any = key.as_reflect();
-    if let Some(Typed(character)) = any.downcast_ref() {
-        character.to_string()
-    } else if let Some(pad) = any.downcast_ref() {
-        match pad {
-            Pad::Button(button) => format!("Gamepad {button:?}"),
-            Pad::Plus(axis) => format!("Gamepad {axis:?}+"),
-            Pad::Minus(axis) => format!("Gamepad {axis:?}-"),
-        }
-    } else if let BasicInputs::Chord(parts) = key.decompose() {
-        // A modifier comes apart into its left and right key.
-        let sideless = |name: String| {
-            ["Left", "Right"]
-                .iter()
-                .find_map(|side| {
-                    name.strip_suffix(side).filter(|rest| !rest.is_empty()).map(str::to_owned)
-                })
-                .unwrap_or(name)
-        };
-        let mut names: Vec<_> = parts.iter().map(|part| sideless(label(part.as_ref()))).collect();
-        names.dedup();
-        names.join("+")
-    } else {
-        let name = format!("{key:?}").replace("Numpad", "Pad ");
-        let short = ["Arrow", "Key", "Digit"].iter().find_map(|prefix| name.strip_prefix(prefix));
-        short.unwrap_or(&name).to_owned()
     }
 }

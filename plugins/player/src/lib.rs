@@ -3,33 +3,59 @@
 //! Every press of a bound key submits one action, in order, at any frame rate. A held key repeats
 //! at the system's rate, but only while the seat has nothing queued, so the hero stops with the key.
 
+#[cfg(feature = "levels")]
+mod aim;
 mod bindings;
 mod checks;
+#[cfg(feature = "draw")]
+mod draw;
+#[cfg(feature = "levels")]
+mod errand;
+mod help;
+mod holding;
+mod label;
 mod pad;
+mod presses;
+mod prompt;
+mod rebind;
 mod typed;
 
-use bevy::{ecs::resource::IsResource, input::gamepad::GamepadButtonStateChangedEvent, prelude::*};
+use bevy::{input::gamepad::GamepadButtonStateChangedEvent, prelude::*};
 use troupe_flow::FrameSystems;
 use troupe_modules::{
-    Findings, Module, ModuleAppExt, ModuleState, ModuleSwitched, Preflight, PreflightSystems,
+    Module, ModuleAppExt, ModuleState, ModuleSwitched, OnModule, Preflight, PreflightSystems,
     module_has_input,
 };
-use troupe_referee::{RefereePlugin, Seat, Seats};
-use troupe_screen::{Keys, ScreenPlugin, ScreenSystems};
+use troupe_referee::{GameStarted, RefereePlugin, Restored, Seats};
+use troupe_screen::{ScreenPlugin, ScreenSystems};
 
-use bindings::Effect;
+#[cfg(feature = "levels")]
+pub use aim::Aim;
 pub use bindings::{Bindings, Control};
+#[cfg(feature = "levels")]
+pub use errand::{Errand, Underway};
+pub use help::{Help, HelpPlugin, ShowHelp};
 pub use leafwing_input_manager;
 pub use pad::Pad;
-use pad::Pads;
+pub use prompt::{Choice, Menu, Prompt, Prompting};
+pub use rebind::{Binding, Rebound};
 pub use typed::Typed;
 
 /// What most users of this crate need.
 pub mod prelude {
     pub use leafwing_input_manager::prelude::ModifierKey;
 
-    pub use crate::{Bindings, Controls, Pad, PlayerAppExt, PlayerPlugin, PlayerSystems, Typed};
+    #[cfg(feature = "levels")]
+    pub use crate::{Aim, Errand};
+    pub use crate::{
+        Bindings, Controls, Help, HelpPlugin, Menu, Pad, PlayerAppExt, PlayerNotice, PlayerPlugin,
+        PlayerSystems, Prompt, ShowHelp, Typed,
+    };
 }
+
+/// Words for the player that come from no rule, such as why a walk has ended. Put them in your log.
+#[derive(Message, Clone, Debug, PartialEq, Eq)]
+pub struct PlayerNotice(pub String);
 
 /// Turns this frame's keys into actions, in [`FrameSystems::Input`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,15 +81,64 @@ impl Plugin for PlayerPlugin {
         let player = Module::new(Self::NAME).about("Turns keys into actions");
         let autopilot =
             Module::new(Self::AUTOPILOT).about("Lets the bot play").alternative_to(Self::NAME);
-        app.add_plugins((RefereePlugin, ScreenPlugin))
-            .init_resource::<Controls>()
-            .init_resource::<Pads>()
-            .add_message::<GamepadButtonStateChangedEvent>()
+        app.add_shared(PlayerCore)
             // Outside the module, since what is held has to be let go when that goes off.
             .add_systems(
                 PreUpdate,
-                (pad::read_pads, module_has_input(Self::NAME).pipe(follow_held_keys))
-                    .chain()
+                module_has_input(Self::NAME)
+                    .pipe(holding::follow_held_keys)
+                    .after(pad::read_pads)
+                    .before(PlayerSystems),
+            )
+            .add_module(player, |app: &mut App| {
+                let is_elsewhere = on_message::<Restored>.or_eager(on_message::<GameStarted>);
+                let (first, last) =
+                    (presses::collect, (presses::submit_actions, presses::write_messages));
+                let prompts = prompt::work_prompts.run_if(prompt::is_needed);
+                #[cfg(feature = "levels")]
+                let prompts = {
+                    let has_map = resource_exists::<troupe_levels::Cursor>;
+                    let has_errand = resource_exists::<Underway>.or_eager(on_message::<Errand>);
+                    app.init_resource::<aim::Mouse>();
+                    let after = (
+                        aim::show_cursor,
+                        errand::start_errands,
+                        errand::follow_errand.run_if(has_errand),
+                    );
+                    (aim::read_mouse.run_if(has_map), prompts, after.chain().run_if(has_map))
+                        .chain()
+                };
+                app.add_systems(PreUpdate, (first, prompts, last).chain().in_set(PlayerSystems))
+                    .add_systems(Update, drop_unfinished.run_if(is_elsewhere))
+                    .add_systems(OnModule::off(Self::NAME), drop_unfinished);
+                #[cfg(feature = "draw")]
+                app.add_systems(troupe_screen::EguiPrimaryContextPass, draw::show_prompt);
+            })
+            .add_module(autopilot, |app: &mut App| {
+                app.add_observer(hand_over_seats).add_systems(
+                    PreUpdate,
+                    (presses::collect, presses::write_messages).chain().in_set(PlayerSystems),
+                );
+            });
+    }
+}
+
+/// What a game's bindings and its help need, whether or not anything reads the keys.
+struct PlayerCore;
+
+impl Plugin for PlayerCore {
+    fn build(&self, app: &mut App) {
+        app.add_plugins((RefereePlugin, ScreenPlugin))
+            .init_resource::<Controls>()
+            .init_resource::<Rebound>()
+            .init_resource::<Prompting>()
+            .init_resource::<presses::Presses>()
+            .init_resource::<pad::Pads>()
+            .add_message::<PlayerNotice>()
+            .add_message::<GamepadButtonStateChangedEvent>()
+            .add_systems(
+                PreUpdate,
+                (rebind::follow_rebound.run_if(resource_changed::<Rebound>), pad::read_pads)
                     .after(ScreenSystems)
                     .before(PlayerSystems),
             )
@@ -71,15 +146,24 @@ impl Plugin for PlayerPlugin {
                 PreUpdate,
                 PlayerSystems.in_set(FrameSystems::Input).after(ScreenSystems),
             )
-            .add_systems(Preflight, checks::check_bindings.in_set(PreflightSystems::Check))
-            .add_module(player, |app: &mut App| {
-                app.add_systems(PreUpdate, (submit_actions, write_messages).in_set(PlayerSystems));
-            })
-            .add_module(autopilot, |app: &mut App| {
-                app.add_observer(hand_over_seats)
-                    .add_systems(PreUpdate, write_messages.in_set(PlayerSystems));
-            });
+            .add_systems(Preflight, checks::check_bindings.in_set(PreflightSystems::Check));
+        #[cfg(feature = "levels")]
+        app.add_message::<Errand>();
     }
+}
+
+/// A prompt or an errand is about the game as it was.
+#[cfg_attr(not(feature = "levels"), expect(unused))]
+fn drop_unfinished(mut prompting: ResMut<Prompting>, mut commands: Commands) {
+    *prompting = default();
+    #[cfg(feature = "levels")]
+    commands.queue(|world: &mut World| {
+        world.remove_resource::<Underway>();
+        world
+            .get_resource_mut::<troupe_levels::Cursor>()
+            .into_iter()
+            .for_each(|mut cursor| *cursor = default());
+    });
 }
 
 /// Every seat's [`Bindings`]. They can be changed while the game runs.
@@ -94,82 +178,8 @@ pub trait PlayerAppExt {
 
 impl PlayerAppExt for App {
     fn add_bindings(&mut self, bindings: Bindings) -> &mut Self {
-        self.world_mut().get_resource_or_init::<Controls>().push(bindings);
+        self.add_shared(PlayerCore).world_mut().resource_mut::<Controls>().push(bindings);
         self
-    }
-}
-
-fn submit_actions(
-    keys: Res<Keys>,
-    pads: Res<Pads>,
-    controls: Res<Controls>,
-    mut seats: ResMut<Seats>,
-) {
-    for bindings in controls.iter() {
-        for (effect, is_repeat) in bindings.pressed(&keys, &pads) {
-            match effect {
-                Effect::Submit(action) if !is_repeat || seats.pending(bindings.seat) == 0 => {
-                    seats.submit(bindings.seat, action.clone())
-                }
-                Effect::Hold(grip) => seats.submit(bindings.seat, grip.press.clone()),
-                _ => {}
-            }
-        }
-    }
-}
-
-/// Compares the keys with the game's own state, so that a load, a pause or a lost focus cannot
-/// leave a control stuck.
-fn follow_held_keys(
-    In(has_input): In<bool>,
-    keys: Res<Keys>,
-    pads: Res<Pads>,
-    controls: Res<Controls>,
-    actors: Query<(&Seat, EntityRef), Without<IsResource>>,
-    findings: Res<Findings>,
-    mut seats: ResMut<Seats>,
-) {
-    for bindings in controls.iter() {
-        // Waiting for the queue also makes the shortest tap last for a step.
-        if seats.is_bot(bindings.seat) || seats.pending(bindings.seat) > 0 {
-            continue;
-        }
-        let is_new = |grip| {
-            let mut pressed = bindings.pressed(&keys, &pads);
-            pressed
-                .any(|(effect, _)| matches!(effect, Effect::Hold(new) if std::ptr::eq(new, grip)))
-        };
-        for (grip, is_down) in bindings.grips(&keys, &pads) {
-            let mut ours = actors.iter().filter(|&(&seat, _)| seat == bindings.seat);
-            match (ours.find_map(|(_, actor)| (grip.is_held)(actor)), is_down && has_input) {
-                (Some(false), true) if !is_new(grip) => {
-                    seats.submit(bindings.seat, grip.press.clone())
-                }
-                (None, true) if actors.iter().any(|(&seat, _)| seat == bindings.seat) => findings
-                    .error(
-                        format!(
-                            "seat {} has a key for `{:?}`, but nothing to hold it with",
-                            bindings.seat.0, grip.press
-                        ),
-                        "Give the seat's entity a `Held` of that type.",
-                    ),
-                (Some(true), false) => seats.submit(bindings.seat, grip.release.clone()),
-                _ => {}
-            }
-        }
-    }
-}
-
-fn write_messages(
-    keys: Res<Keys>,
-    pads: Res<Pads>,
-    controls: Res<Controls>,
-    mut commands: Commands,
-) {
-    for (effect, _) in controls.iter().flat_map(|bindings| bindings.pressed(&keys, &pads)) {
-        if let Effect::Write(write) = effect {
-            write(&mut commands);
-        }
     }
 }
 

@@ -27,6 +27,7 @@ mod snapshot;
 mod state;
 mod stepper;
 mod stored;
+mod symbol;
 mod table;
 mod turn;
 
@@ -56,6 +57,7 @@ pub use snapshot::{Checksum, GameWorldExt, Restored, Snapshot, StateError};
 pub use state::{GameState, StateRegistry};
 pub use stepper::StepTimed;
 pub use stored::StoredState;
+pub use symbol::Symbol;
 pub use turn::{Frozen, Turn};
 
 /// What most users of this crate need.
@@ -63,10 +65,10 @@ pub mod prelude {
     pub use rand::{RngExt as _, seq::IndexedRandom as _};
 
     pub use crate::{
-        Act, ActMut, AnyAction, Applied, Clock, Decision, Dice, Endless, Frozen, GameCommandsExt,
-        GameStarted, GameWorldExt, Held, Hold, Id, Ids, Later, May, NextGame, NextSetup, Outcome,
-        Pace, Progress, RefereeAppExt, RefereePlugin, RefereeSystems, Refusal, Refused, Restored,
-        Seat, Seats, Status, Stream, Think, To, Totals, Turn, allow,
+        Act, ActMut, Action, AnyAction, Applied, Clock, Decision, Dice, Endless, Frozen,
+        GameCommandsExt, GameStarted, GameWorldExt, Held, Hold, Id, Ids, Later, May, NextGame,
+        NextSetup, Outcome, Pace, Progress, RefereeAppExt, RefereePlugin, RefereeSystems, Refusal,
+        Refused, Restored, Seat, Seats, Status, Stream, Symbol, Think, To, Totals, Turn, allow,
     };
 }
 

@@ -23,7 +23,8 @@ pub(crate) struct Moment {
 }
 
 pub(crate) struct Input {
-    pub(crate) seat: Seat,
+    /// An intervention has none, and the default id.
+    pub(crate) seat: Option<Seat>,
     pub(crate) id: Id,
     pub(crate) actor: Entity,
     /// `None` if a bot lets its turn pass.
@@ -112,6 +113,16 @@ pub(crate) fn plan(
     clock: Clock,
     Progress { ticks: now, settled, .. }: Progress,
 ) -> Result<Plan, NoPlan> {
+    if let Some(action) = source.intervention(world) {
+        let input = Input {
+            seat: None,
+            id: Id::default(),
+            actor: Entity::PLACEHOLDER,
+            action,
+            is_by_bot: true,
+        };
+        return Ok(Plan { inputs: vec![input], is_settling: settled, ..default() });
+    }
     let is_fixed = clock != Clock::Turns;
     let mut dues =
         world.resource::<Agenda>().tickets().map(|ticket| ticket.due().saturating_sub(now));
@@ -140,7 +151,7 @@ pub(crate) fn plan(
     let (mut acting, mut undecided) = (false, false);
     for candidate in candidates {
         // Two entities of one seat take a step each, so that each action is checked as it comes.
-        let is_first = plan.inputs.last().is_none_or(|last| last.seat != candidate.seat);
+        let is_first = plan.inputs.last().is_none_or(|last| last.seat != Some(candidate.seat));
         let input = is_first.then(|| source.next_input(world, &candidate, uses_bots)).flatten();
         acting |= candidate.takes_turns && input.is_some();
         undecided |= candidate.takes_turns && input.is_none();
@@ -161,7 +172,7 @@ pub(crate) fn plan(
 
 impl Candidate {
     fn input(&self, action: Option<AnyAction>) -> Input {
-        Input { seat: self.seat, id: self.id, actor: self.actor, action, is_by_bot: false }
+        Input { seat: Some(self.seat), id: self.id, actor: self.actor, action, is_by_bot: false }
     }
 
     /// Checks an action ahead of its step, and announces a refusal.
@@ -188,6 +199,15 @@ pub(crate) enum Source<'a> {
 }
 
 impl Source<'_> {
+    fn intervention(&mut self, world: &mut World) -> Option<Option<AnyAction>> {
+        match self {
+            Self::Seats { .. } => world.resource_mut::<Seats>().interventions.pop_front().map(Some),
+            Self::Script(script) => {
+                script.pop_front_if(|(id, ..)| *id == Id::default()).map(|(_, action, _)| action)
+            }
+        }
+    }
+
     fn next_input(
         &mut self,
         world: &mut World,
@@ -281,6 +301,9 @@ pub(crate) fn begin(world: &mut World, clock: Clock, plan: Plan, due: Vec<Due>) 
 /// Refuses the actions that no step will ever take.
 pub(crate) fn refuse_hopeless(world: &mut World, seated: &[Seat], is_over: bool) {
     let seats = world.resource_mut::<Seats>().into_inner();
+    if is_over {
+        seats.interventions.clear();
+    }
     let overflow = std::mem::take(&mut seats.overflow).into_iter();
     let mut hopeless: Vec<_> =
         overflow.map(|(seat, action)| (seat, action, RefereeRefusal::Backlog)).collect();

@@ -150,7 +150,9 @@ impl Referee {
         let Some(action) = action else {
             return spend(world, actor, Turn::COST);
         };
-        if let Ok(cost) = self.resolve(world, Some(id), Some(seat), action, [id.0, number]) {
+        if let (Ok(cost), Some(_)) =
+            (self.resolve(world, seat.map(|_| id), seat, action, [id.0, number]), seat)
+        {
             world.resource_mut::<Progress>().inputs += 1;
             spend(world, actor, cost);
         }

@@ -18,7 +18,7 @@ use crate::{
 /// What one seat did in a step.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SeatInput {
-    /// The entity that has the seat.
+    /// The entity that has the seat, or the default for an [intervention](crate::Seats::intervene).
     pub actor: Id,
     /// The action as it was submitted, or `None` if the bot let its turn pass.
     pub action: Option<StoredAction>,

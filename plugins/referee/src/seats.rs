@@ -43,6 +43,7 @@ pub struct Company {
 pub struct Seats {
     pub(crate) queues: BTreeMap<Seat, VecDeque<AnyAction>>,
     pub(crate) overflow: BTreeMap<Seat, AnyAction>,
+    pub(crate) interventions: VecDeque<AnyAction>,
     bots: bool,
     bot_seats: Vec<Seat>,
     /// It is there during a network game, and whatever runs that keeps it up to date.
@@ -62,6 +63,13 @@ impl Seats {
         } else {
             self.overflow.insert(seat, action.into());
         }
+    }
+
+    /// Queues an action that comes from outside the game and from no seat, such as a reloaded file
+    /// or an edit in an inspector. It has no actor, gets a step of its own in which no time passes,
+    /// even while the game is paused, and is recorded like a seat's.
+    pub fn intervene(&mut self, action: impl Into<AnyAction>) {
+        self.interventions.push_back(action.into());
     }
 
     /// How many of the seat's actions are waiting.
@@ -131,5 +139,6 @@ impl Seats {
     pub(crate) fn clear(&mut self) {
         self.queues.clear();
         self.overflow.clear();
+        self.interventions.clear();
     }
 }

@@ -44,13 +44,18 @@ pub(crate) fn run_steps(
     let frame_began = Instant::now();
     let mut step_began = frame_began;
 
-    let is_halted = pace.paused
-        || world.contains_resource::<Spoiled>()
-        || world.resource::<Modules>().is_game_paused()
-        || world.resource::<Faults>().have_stopped_game();
+    let is_broken =
+        world.contains_resource::<Spoiled>() || world.resource::<Faults>().have_stopped_game();
+    let is_halted = pace.paused || is_broken || world.resource::<Modules>().is_game_paused();
 
     let (is_held, is_guest) =
         (world.resource::<Seats>().is_held(), world.resource::<Seats>().is_guest());
+    let mut may_intervene = !is_broken && !is_guest && !world.contains_resource::<Outcome>();
+    while may_intervene && !world.resource::<Seats>().interventions.is_empty() {
+        let stepped = step(world, Source::Seats { bots_may_act: false });
+        may_intervene = stepped.is_ok() && !world.contains_resource::<Outcome>();
+        world.write_message(KeepAwake);
+    }
     let mut steps_run = 0;
     let status = loop {
         let steps = world.resource::<Progress>().steps;

@@ -49,6 +49,7 @@ pub struct KeyPress {
 pub struct Keys {
     #[deref]
     presses: Vec<KeyPress>,
+    captured: Vec<KeyPress>,
     undecided: Vec<KeyPress>,
     down: Vec<KeyPress>,
     is_captured: bool,
@@ -68,7 +69,7 @@ pub(crate) fn sort_input(
     mut keyboard: MessageReader<KeyboardInput>,
     mut focus_lost: MessageReader<KeyboardFocusLost>,
     mut buttons: MessageReader<MouseButtonInput>,
-    screen: Res<Screen>,
+    mut screen: ResMut<Screen>,
     mut capture: ResMut<Capture>,
     keys: ResMut<Keys>,
     mut clicks: MessageWriter<ScreenClick>,
@@ -80,6 +81,7 @@ pub(crate) fn sort_input(
         screen.room().contains(at) && !capture.areas.iter().any(|area| area.contains(at))
     };
 
+    let is_pointer_free = screen.cursor.is_some_and(|at| is_free(&at));
     let mut focus_may_move = false;
     for &MouseButtonInput { button, state, .. } in buttons.read() {
         focus_may_move = true;
@@ -87,6 +89,7 @@ pub(crate) fn sort_input(
             clicks.write(ScreenClick { button, position });
         }
     }
+    screen.is_pointer_free = is_pointer_free;
     let new: Vec<_> = keyboard.read().filter_map(|event| keys.note(event)).collect();
     focus_may_move |= new.iter().any(|press| press.key == KeyCode::Tab);
     if focus_lost.read().count() > 0 {
@@ -104,12 +107,15 @@ pub(crate) fn sort_input(
         keys.presses.extend(new);
     }
     keys.is_captured = capture.keyboard;
-    if capture.keyboard {
-        keys.presses.clear();
-    }
+    keys.captured = if capture.keyboard { std::mem::take(&mut keys.presses) } else { Vec::new() };
 }
 
 impl Keys {
+    /// This frame's presses that a UI has taken, for that UI to read.
+    pub fn captured(&self) -> &[KeyPress] {
+        &self.captured
+    }
+
     /// The presses whose keys are still down. There are none while a UI has the keyboard.
     pub fn down(&self) -> impl Iterator<Item = &KeyPress> {
         self.down.iter().filter(|press| !self.is_captured && !self.undecided.contains(press))

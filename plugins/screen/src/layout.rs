@@ -79,6 +79,8 @@ pub struct Screen {
     pub scale: f32,
     /// Where the pointer is, whatever it is over.
     pub cursor: Option<Vec2>,
+    /// Whether it is over the room, and over no UI.
+    pub is_pointer_free: bool,
     room: Rect,
     reservations: Vec<Reservation>,
 }
@@ -90,6 +92,7 @@ impl Default for Screen {
             size,
             scale: 1.0,
             cursor: None,
+            is_pointer_free: false,
             room: Rect::from_corners(Vec2::ZERO, size),
             reservations: Vec::new(),
         }

@@ -12,49 +12,79 @@ const HEADING: Color32 = Color32::from_rgb(222, 184, 110);
 
 pub(crate) fn draw_full(mut panels: Panels, sheet: Res<StatSheet>) {
     panels.show(StatsPlugin::NAME, |ui| {
-        ui.spacing_mut().item_spacing.y = 5.0;
+        ui.spacing_mut().item_spacing.y = 4.0;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        for (index, stat) in sheet.iter().enumerate() {
-            match stat {
-                Stat::Heading(text) => {
-                    ui.add_space(if index == 0 { 4.0 } else { 14.0 });
-                    ui.label(
-                        RichText::new(text.to_uppercase()).color(HEADING).extra_letter_spacing(1.0),
-                    );
-                }
-                Stat::Bar { label, value, max, color } => {
-                    bar(ui, ui.available_width(), label, *value, *max, *color)
-                }
-                Stat::Value { label, text } => {
-                    let sides = egui::Sides::new().shrink_left().truncate();
-                    sides.show(ui, |ui| ui.label(label), |ui| ui.colored_label(BRIGHT, text));
-                }
-                Stat::Note(text, color) => {
-                    ui.add(egui::Label::new(RichText::new(text).color(egui_color(*color))).wrap());
+        egui::ScrollArea::vertical().show(ui, |ui| {
+            for (index, stats) in sheet.chunk_by(|a, b| is_badge(a) && is_badge(b)).enumerate() {
+                match &stats[0] {
+                    Stat::Heading(text) => {
+                        ui.add_space(if index == 0 { 4.0 } else { 8.0 });
+                        ui.label(
+                            RichText::new(text.to_uppercase())
+                                .color(HEADING)
+                                .extra_letter_spacing(1.0),
+                        );
+                    }
+                    Stat::Bar { label, value, max, color } => {
+                        bar(ui, ui.available_width(), label, *value, *max, *color)
+                    }
+                    Stat::Value { label, text } => {
+                        let sides = egui::Sides::new().shrink_left().truncate();
+                        sides.show(ui, |ui| ui.label(label), |ui| ui.colored_label(BRIGHT, text));
+                    }
+                    Stat::Note(text, color) => {
+                        ui.add(
+                            egui::Label::new(RichText::new(text).color(egui_color(*color))).wrap(),
+                        );
+                    }
+                    Stat::Status(..) | Stat::Warning(_) => {
+                        _ = ui
+                            .horizontal_wrapped(|ui| stats.iter().for_each(|stat| badge(ui, stat)))
+                    }
                 }
             }
-        }
+        });
     });
 }
 
+/// Bars come first, then warnings and statuses, and values for as long as there is room.
 pub(crate) fn draw_compact(mut panels: Panels, sheet: Res<StatSheet>) {
     panels.show(StatsPlugin::COMPACT, |ui| {
         ui.horizontal_centered(|ui| {
             for stat in sheet.iter() {
-                match stat {
-                    Stat::Bar { label, value, max, color } => {
-                        bar(ui, 170.0, label, *value, *max, *color)
-                    }
-                    Stat::Value { label, text } => {
-                        ui.label(label);
-                        ui.colored_label(BRIGHT, text);
-                    }
-                    Stat::Heading(_) | Stat::Note(..) => continue,
+                if let Stat::Bar { label, value, max, color } = stat {
+                    bar(ui, 150.0, label, *value, *max, *color);
                 }
-                ui.add_space(10.0);
+            }
+            sheet.iter().for_each(|stat| badge(ui, stat));
+            for stat in sheet.iter() {
+                if let Stat::Value { label, text } = stat
+                    && ui.available_width() > 8.5 * (label.len() + text.len() + 3) as f32
+                {
+                    ui.add_space(10.0);
+                    ui.label(label);
+                    ui.colored_label(BRIGHT, text);
+                }
             }
         });
     });
+}
+
+fn is_badge(stat: &Stat) -> bool {
+    matches!(stat, Stat::Status(..) | Stat::Warning(_))
+}
+
+fn badge(ui: &mut egui::Ui, stat: &Stat) {
+    let (text, ink, paper) = match stat {
+        Stat::Status(text, color) => (text, egui_color(*color), Color32::from_rgb(40, 43, 53)),
+        Stat::Warning(text) => (text, Color32::WHITE, Color32::from_rgb(176, 44, 44)),
+        _ => return,
+    };
+    let words = ui.painter().layout_no_wrap(text.clone(), FontId::monospace(13.0), ink);
+    let (area, _) =
+        ui.allocate_exact_size(egui::vec2(words.size().x + 12.0, 20.0), egui::Sense::hover());
+    ui.painter().rect_filled(area, 3, paper);
+    ui.painter().galley(area.center() - words.size() / 2.0, words, ink);
 }
 
 fn bar(ui: &mut egui::Ui, width: f32, label: &str, value: i64, max: i64, color: Color) {

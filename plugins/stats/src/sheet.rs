@@ -23,6 +23,10 @@ pub enum Stat {
         /// Its value.
         text: String,
     },
+    /// A word for a passing condition, such as `Wet`. Those that follow one another share a line.
+    Status(String, Color),
+    /// One that the player has to act on, such as `Starving`. It stands out in both displays.
+    Warning(String),
     /// A line of small print. The compact display leaves it out.
     Note(String, Color),
 }
@@ -56,6 +60,16 @@ impl StatSheet {
     /// Adds a [`Stat::Value`].
     pub fn value(&mut self, label: impl Into<String>, value: impl ToString) -> &mut Self {
         self.add(Stat::Value { label: label.into(), text: value.to_string() })
+    }
+
+    /// Adds a [`Stat::Status`].
+    pub fn status(&mut self, color: impl Into<Color>, text: impl Into<String>) -> &mut Self {
+        self.add(Stat::Status(text.into(), color.into()))
+    }
+
+    /// Adds a [`Stat::Warning`].
+    pub fn warning(&mut self, text: impl Into<String>) -> &mut Self {
+        self.add(Stat::Warning(text.into()))
     }
 
     /// Adds a [`Stat::Note`].

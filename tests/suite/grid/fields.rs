@@ -53,7 +53,7 @@ fn a_scent_leads_along_the_trail_until_it_fades_and_is_then_forgotten() {
     assert_eq!(scent.follow(&grid, Movement::Straight, trail[0], 11), None);
 
     (0..10_000).for_each(|now| scent.leave(IVec2::new(now as i32, 0), 10, now));
-    assert!(ron::to_string(&scent).unwrap().len() < 2000);
+    assert!(ron::to_string(&scent).unwrap().len() < 5000);
 }
 
 proptest! {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::example::game::{cellars::Climb, walking::Wait};
+use crate::example::game::{sewers::Climb, walking::Wait};
 
 proptest! {
     #![proptest_config(cases(8))]

@@ -57,7 +57,7 @@ fn the_order_of_plugins_changes_nothing() {
         PlayerPlugin,
     );
     let endless = |app: &mut App| app.world_mut().resource_mut::<NextGame>().endless = true;
-    let mut game = TestGame::new(5, (SurvivorPlugin(setup), concerns, endless));
+    let mut game = TestGame::new(5, (survivor(setup), concerns, endless));
     game.switch("autopilot", On).run_steps(STEPS);
     assert_eq!(game.snapshot(), straight(5));
 }

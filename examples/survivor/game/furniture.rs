@@ -1,0 +1,62 @@
+use bevy::prelude::*;
+use bevy_troupe::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    creatures::Spawner,
+    loot::Take,
+    models::pick,
+    news::What,
+    scenery::{Scenery, Works},
+};
+
+pub fn plugin(app: &mut App) {
+    app.add_rule("search", can_search, search).add_rule("push", can_push, push);
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Search(pub Direction);
+
+/// Moves furniture one cell on, over bare floor.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Push(pub Direction);
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("There is no bare floor behind it.")]
+pub struct Stuck;
+
+fn can_search(act: Act<Search>, scenery: Scenery) -> Result<(), Refusal> {
+    scenery.has_hands(act.actor()?)?;
+    scenery.allows(act.actor()?, act.0, "search", |ground| ground.searched.is_some())
+}
+
+/// The find falls at the searcher's feet, and taking it is a consequence that may be refused.
+fn search(act: Act<Search>, mut works: Works, mut spawner: Spawner) -> Result {
+    let site = works.site(act.actor()?, act.0)?;
+    let (table, left) = site.ground.searched.ok_or("there is nothing to search")?;
+    let found = pick(&works.models.loot[&table], &mut act.dice("search"));
+    works.tell(&site, What::Searched { by: site.by, what: site.name, found });
+    if let Some(kind) = found {
+        let item = spawner.item(kind);
+        spawner.commands.spawn((item.serial, item, site.at.step(act.0.turned(4))));
+        act.then(Take { item: item.serial, only_if_wanted: true });
+    }
+    works.change(site.at, left)
+}
+
+fn can_push(act: Act<Push>, scenery: Scenery) -> Result<(), Refusal> {
+    let (actor, places) = (act.actor()?, &scenery.places);
+    scenery.has_hands(actor)?;
+    scenery.allows(actor, act.0, "push", |ground| ground.movable)?;
+    let behind = places.of(actor)?.step(act.0).step(act.0);
+    let is_bare = places.levels.is(behind, &scenery.models.lay("floor"))
+        && places.occupancy.at(behind).next().is_none();
+    Ok(is_bare.then_some(()).ok_or(Stuck)?)
+}
+
+fn push(act: Act<Push>, mut works: Works) -> Result {
+    let site = works.site(act.actor()?, act.0)?;
+    works.tell(&site, What::Pushed { by: site.by, what: site.name });
+    works.change(site.at.step(act.0), site.name)?;
+    works.change(site.at, Symbol::from("floor"))
+}

@@ -1,0 +1,246 @@
+//! Long walks and rests. Each is a series of ordinary actions, which any key or any danger ends.
+
+use std::time::Duration;
+
+use bevy::{ecs::system::SystemState, prelude::*};
+use troupe_grid::{Direction, Grid, Movement, Pathfinder};
+use troupe_levels::{Explored, InView, Levels, Occupancy, Position};
+use troupe_modules::KeepAwake;
+use troupe_referee::{AnyAction, May, Seat, Seats, Status};
+
+use crate::{
+    Bindings, Controls, PlayerNotice,
+    aim::{Mouse, threats},
+    bindings::Effect,
+    presses::Presses,
+    prompt::actor_of,
+};
+
+/// A threat that was in sight at the start ends an errand once it is this near.
+const TOO_NEAR: u32 = 2;
+const FURTHEST: u64 = 400 * Movement::STRAIGHT_COST;
+const LONGEST_RUN: u32 = 40;
+/// The real time between two steps of a walk, so that the eye can follow.
+const STRIDE: Duration = Duration::from_millis(45);
+
+/// Something that takes many turns. Bind it with [`Bindings::message`], or write it yourself. It is
+/// for the first seat that has [directions](Bindings::directions).
+#[derive(Message, Clone, Debug)]
+pub enum Errand {
+    /// Walks there over known ground, and bumps into what is there. A click on the map starts it.
+    Travel(Position),
+    /// Walks to whatever has not been seen.
+    Explore,
+    /// Walks on until the surroundings change. Shift and a direction starts it.
+    Run(Direction),
+    /// Does this until it is refused, or so many times.
+    Repeat(AnyAction, u32),
+    /// Ends the errand, as when the hero is hurt by something unseen.
+    Stop,
+}
+
+/// It exists while an [`Errand`] is under way.
+#[derive(Resource)]
+pub struct Underway {
+    errand: Errand,
+    known_threats: Vec<Entity>,
+    done: u32,
+    /// Where and when the last action began, and how many in a row have not moved the actor.
+    last: Option<(Position, Duration, u32)>,
+}
+
+pub(crate) fn start_errands(
+    mouse: Res<Mouse>,
+    mut presses: ResMut<Presses>,
+    walkers: Query<&Seat, With<Explored>>,
+    underway: Option<Res<Underway>>,
+    mut errands: MessageWriter<Errand>,
+) {
+    let click = mouse.click.filter(|_| !mouse.is_taken);
+    // The key that stops an errand does nothing else, and one that is merely still down does not stop it.
+    if underway.is_some() {
+        if click.is_some()
+            || presses
+                .iter()
+                .any(|press| !press.is_repeat && (press.effect.is_some() || press.answer.is_some()))
+        {
+            errands.write(Errand::Stop);
+        }
+        presses.retain(|press| matches!(press.effect, Some(Effect::Write(_))));
+        return;
+    }
+    errands.write_batch(
+        click
+            .filter(|click| click.button == MouseButton::Left)
+            .map(|click| Errand::Travel(click.position)),
+    );
+    let runs = presses.extract_if(.., |press| {
+        press.is_shifted && press.way.is_some() && walkers.iter().any(|&seat| seat == press.seat)
+    });
+    errands.write_batch(
+        runs.filter(|press| !press.is_repeat)
+            .filter_map(|press| Direction::of(press.way?))
+            .map(Errand::Run),
+    );
+}
+
+pub(crate) fn follow_errand(
+    world: &mut World,
+    may: &mut SystemState<May>,
+    mut pathfinder: Local<Pathfinder>,
+) -> Result {
+    let requests: Vec<_> = world.resource_mut::<Messages<Errand>>().drain().collect();
+    let mut underway = world.remove_resource::<Underway>();
+    let walker =
+        world.resource::<Controls>().iter().position(|bindings| bindings.ways().next().is_some());
+    let Some(walker) = walker else { return Ok(()) };
+    let seat = world.resource::<Controls>()[walker].seat;
+    let Some(actor) = actor_of(world, seat) else { return Ok(()) };
+    let (Some(&here), seen) = (world.get::<Position>(actor), threats(world, actor, u32::MAX))
+    else {
+        return Ok(());
+    };
+    if let Some(errand) = requests.into_iter().next_back() {
+        let known_threats = seen.iter().map(|&(threat, _)| threat).collect();
+        underway = Some(Underway { errand, known_threats, done: 0, last: None });
+    }
+    let Some(mut underway) = underway.filter(|underway| !matches!(underway.errand, Errand::Stop))
+    else {
+        return Ok(());
+    };
+    let (status, now) = (*world.resource::<Status>(), world.resource::<Time<Real>>().elapsed());
+    let is_resting = matches!(underway.errand, Errand::Repeat(..));
+    let is_early = underway.last.is_some_and(|(_, began, _)| !is_resting && now < began + STRIDE);
+    if status == Status::Waiting && world.resource::<Seats>().pending(seat) == 0 && !is_early {
+        let is_danger = |&(threat, at): &(Entity, Position)| {
+            !underway.known_threats.contains(&threat)
+                || at.cell.chebyshev_distance(here.cell) <= TOO_NEAR
+        };
+        let is_in_danger = underway.done > 0 && seen.iter().any(is_danger);
+        let bindings = &world.resource::<Controls>()[walker];
+        let next = underway.next(world, (actor, here), bindings, &mut pathfinder);
+        let verdict = next.and_then(|action| {
+            match may.get(world).map(|mut may| may.ask(actor, action.clone())) {
+                _ if is_in_danger => Err(Some("You stop, for an enemy is near.".to_owned())),
+                Ok(Err(refusal)) => Err(Some(refusal.to_string())),
+                // A run stops short of a door or a foe.
+                Ok(Ok(other))
+                    if other.kind() != action.kind()
+                        && underway.done > 0
+                        && matches!(underway.errand, Errand::Run(_)) =>
+                {
+                    Err(None)
+                }
+                _ => Ok(action),
+            }
+        });
+        match verdict {
+            Ok(action) => world.resource_mut::<Seats>().submit(seat, action),
+            Err(words) => return Ok(_ = world.write_message_batch(words.map(PlayerNotice))),
+        }
+        let stuck = underway.last.filter(|&(at, ..)| at == here).map_or(0, |(.., stuck)| stuck + 1);
+        (underway.done, underway.last) = (underway.done + 1, Some((here, now, stuck)));
+    }
+    if matches!(status, Status::Waiting | Status::Running) {
+        world.insert_resource(underway);
+        world.write_message(KeepAwake);
+    }
+    Ok(())
+}
+
+impl Underway {
+    /// The next action, or else the words to end with.
+    fn next(
+        &mut self,
+        world: &World,
+        (actor, here): (Entity, Position),
+        bindings: &Bindings,
+        pathfinder: &mut Pathfinder,
+    ) -> Result<AnyAction, Option<String>> {
+        if let Errand::Repeat(action, times) = &self.errand {
+            return if self.done < *times { Ok(action.clone()) } else { Err(None) };
+        }
+        let grid = &world.resource::<Levels>().get(here.level).ok_or(None)?.grid;
+        let explored = world
+            .get::<Explored>(actor)
+            .filter(|_| self.last.is_none_or(|(.., stuck)| stuck < 3))
+            .ok_or(None)?;
+        let movement =
+            if bindings.ways().count() > 4 { Movement::Diagonal } else { Movement::Straight };
+        let is_known = |cell| explored.remembered(here.level.at(cell)).is_some();
+        let is_held = |cell| {
+            let at = here.level.at(cell);
+            world.get::<InView>(actor).is_some_and(|view| view.contains(at))
+                && world.resource::<Occupancy>().at(at).any(|who| who.is_solid)
+        };
+        let way = match self.errand {
+            Errand::Explore => {
+                let path = pathfinder
+                    .find_nearest(grid, movement, here.cell, FURTHEST, |cell| !is_known(cell));
+                path.and_then(|path| path.steps.first().copied())
+                    .ok_or("There is nothing left to explore near here.".to_owned())?
+            }
+            Errand::Run(way) => {
+                Some(way).filter(|&way| self.runs_on(world, grid, here, way)).ok_or(None)?
+            }
+            Errand::Travel(goal) if goal.level == here.level && goal != here => {
+                let is_bump = !grid.is_walkable(goal.cell) || is_held(goal.cell);
+                match movement
+                    .directions()
+                    .iter()
+                    .find(|&&way| here.step(way) == goal)
+                    .filter(|_| is_bump)
+                {
+                    Some(&way) => {
+                        self.errand = Errand::Stop;
+                        way
+                    }
+                    None => {
+                        let around =
+                            movement.directions().iter().map(|way| goal.cell + way.offset());
+                        let ends: Vec<_> = if grid.is_walkable(goal.cell) {
+                            vec![goal.cell]
+                        } else {
+                            around.collect()
+                        };
+                        let first_step = |end| {
+                            let is_taken = |cell| !is_known(cell) || is_held(cell);
+                            let path = pathfinder
+                                .find_within(grid, movement, here.cell, end, FURTHEST, is_taken)?;
+                            Some((path.cost, *path.steps.first()?))
+                        };
+                        let best = ends
+                            .into_iter()
+                            .filter(|&end| is_known(end))
+                            .filter_map(first_step)
+                            .min();
+                        best.ok_or("You know no way there.".to_owned())?.1
+                    }
+                }
+            }
+            _ => return Err(None),
+        };
+        bindings
+            .ways()
+            .find(|&(offset, _)| offset == way.offset())
+            .map(|(_, action)| action.clone())
+            .ok_or(None)
+    }
+
+    /// A run ends at a wall, on something that lies there, and where a side opens or closes.
+    fn runs_on(&self, world: &World, grid: &Grid, here: Position, way: Direction) -> bool {
+        let sides = |cell: IVec2| {
+            [2, -2].map(|eighths| {
+                let side = cell + way.turned(eighths).offset();
+                (grid.is_walkable(side), grid.is_transparent(side))
+            })
+        };
+        let is_alike = self.done < 2 || sides(here.cell) == sides(here.cell - way.offset());
+        let is_bare = world.resource::<Occupancy>().at(here).count() == 1;
+        self.done == 0
+            || (self.done < LONGEST_RUN
+                && is_alike
+                && is_bare
+                && grid.is_walkable(here.step(way).cell))
+    }
+}

@@ -1,0 +1,148 @@
+//! The player plugin's menus, cursor, errands and rebinding, and the map view's side of them.
+
+use bevy_troupe::{
+    levels::{Cursor, MapClick},
+    player::{Prompting, Rebound, Underway},
+};
+
+use super::*;
+
+/// Runs frames for as long as an errand lasts.
+fn finish(game: &mut TestGame) -> IVec2 {
+    game.frame().frame();
+    assert!((0..3000).any(|_| !game.frame().app.world().contains_resource::<Underway>()));
+    hero(game.settle()).cell
+}
+
+fn click(game: &mut TestGame, cell: (i32, i32)) -> IVec2 {
+    game.app.world_mut().write_message(MapClick {
+        button: MouseButton::Left,
+        position: LevelId::default().at(cell.into()),
+    });
+    finish(game)
+}
+
+#[test]
+fn a_menu_takes_the_keys_shows_refusals_and_submits_its_choice() {
+    let mut game = on_map("@!.");
+    game.type_text("l").settle().type_text("ij").frame();
+    let Some(Prompt::Menu(menu)) = game.resource::<Prompting>().get() else { panic!("no menu") };
+    let refusals: Vec<_> = menu.choices.iter().map(|choice| choice.refusal.as_deref()).collect();
+    assert_eq!((menu.selected, refusals), (1, vec![None, Some("You are not hurt.")]));
+    game.tap(KeyCode::Escape).type_text("i").tap(KeyCode::Digit1).type_text("l").settle();
+    assert_eq!((pack(&mut game), hero(&mut game).cell.x), (vec!["first aid kit"], 2));
+}
+
+#[test]
+fn the_cursor_starts_on_the_nearest_threat_and_previews_spread_and_check() {
+    let mut game = without_actors("...Z.\n@{...\n.#...\n...Z.\n.Z...");
+    game.type_text("l").settle().type_text("f").frame();
+    let shown = |game: &mut TestGame| {
+        let cursor = game.frame().frame().resource::<Cursor>();
+        (cursor.position.map(|at| at.cell.to_array()), cursor.cells.len() > 1, cursor.is_refused)
+    };
+    assert_eq!(shown(&mut game), (Some([3, 0]), true, false));
+    assert_eq!(shown(game.tap(KeyCode::Tab)), (Some([3, 3]), true, false));
+    assert_eq!(shown(game.type_text("hh")), (Some([1, 3]), false, true));
+    assert_eq!(shown(game.tap(KeyCode::Tab).tap(KeyCode::Enter).settle()), (None, false, false));
+    assert!(game.all::<Health, With<Mind>>()[0].0 < 22 && game.progress().inputs == 2);
+}
+
+#[test]
+fn looking_names_what_is_there_and_costs_no_turn() {
+    let mut game = without_actors("@.z");
+    game.type_text("vll").frame().frame();
+    let lines: Vec<_> =
+        game.resource::<MapTooltip>().lines.iter().map(|(_, words, _)| words.as_str()).collect();
+    assert_eq!((lines, game.progress().steps), (vec!["zombie", "health 10 of 10", "floor"], 0));
+}
+
+#[test]
+fn a_click_travels_through_known_ground_and_bumps_into_its_goal() {
+    let mut game = on_map("@.=..&\n..=...\n......\n######\n......");
+    assert_eq!(click(&mut game, (0, 4)), IVec2::ZERO);
+    assert!(has_logged(&game, "You know no way there."), "{:?}", log(&game));
+    assert_eq!(click(&mut game, (3, 0)), IVec2::new(3, 0));
+    click(&mut game, (5, 0));
+    assert_eq!(terrain(&game, 5), "empty cupboard");
+}
+
+#[test]
+fn exploring_running_and_resting_end_at_danger() {
+    let mut game = without_actors("@...+....\n########.\n########.\n########.\nz........");
+    assert_eq!(finish(game.type_text("o")), IVec2::new(7, 4));
+    assert!(has_logged(&game, "You stop, for an enemy is near."));
+
+    let mut game = on_map("@.........\n#####.####");
+    assert_eq!(
+        finish(game.press(KeyCode::ShiftLeft).tap(KeyCode::ArrowRight).release(KeyCode::ShiftLeft)),
+        IVec2::new(5, 0)
+    );
+    finish(game.type_text("R"));
+    assert_eq!(game.progress().inputs, 35);
+
+    let mut game = on_map("@......z");
+    finish(game.type_text("R"));
+    assert!((2..9).contains(&game.progress().inputs) && health(&mut game) == 30);
+}
+
+#[test]
+fn a_key_is_rebound_after_a_warning_and_that_is_kept_between_runs() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = || {
+        let autosave = Autosave::in_folder(folder.path());
+        let keep = move |app: &mut App| _ = app.insert_resource(autosave.clone());
+        TestGame::new(
+            1,
+            (TroupePlugins, survivor(Setup { size: 27, actors: Some(0), map: None }), keep),
+        )
+    };
+    let mut game = start();
+    game.type_text("?").frame().frame().frame().resource_mut::<Help>().listening =
+        Some((Seat(0), "Wait a turn".to_owned()));
+    let holder =
+        game.type_text("o").frame().resource::<Help>().conflict.clone().map(|(_, holder)| holder);
+    assert_eq!((holder.as_deref(), game.resource::<Rebound>()), (Some("Explore"), &default()));
+    game.tap(KeyCode::Enter).frame().app.world_mut().write_message(AppExit::Success);
+    game.app.update();
+    drop(game);
+    std::fs::remove_file(folder.path().join("autosave.troupe")).ok();
+
+    let mut game = start();
+    let home = hero(&mut game);
+    assert_eq!((finish(game.type_text("o")), game.progress().inputs), (home.cell, 1));
+}
+
+#[test]
+fn a_gamepad_walks_in_eight_directions_and_works_a_menu() {
+    let mut game = on_map("@.\n..");
+    let pad = game.app.world_mut().spawn(Gamepad::default()).id();
+    for tilt in [0.7, 0.0] {
+        let mut gamepad = game.app.world_mut().get_mut::<Gamepad>(pad).unwrap();
+        gamepad.analog_mut().set(GamepadAxis::LeftStickX, tilt);
+        gamepad.analog_mut().set(GamepadAxis::LeftStickY, -tilt);
+        game.settle();
+    }
+    for button in [GamepadButton::North, GamepadButton::South] {
+        let press = bevy::input::gamepad::GamepadButtonStateChangedEvent::new(
+            pad,
+            button,
+            bevy::input::ButtonState::Pressed,
+        );
+        game.app.world_mut().write_message(press);
+        game.settle();
+    }
+    assert_eq!((hero(&mut game).cell, pack(&mut game).len()), (IVec2::ONE, 0));
+}
+
+#[test]
+fn a_figure_glides_while_the_game_is_already_there_and_zoom_has_steps() {
+    let mut game = on_map("@...");
+    let offset = |game: &TestGame| game.resource::<MapView>().figures().next().unwrap().1.offset;
+    game.type_text("ll").frame();
+    assert!(hero(&mut game).cell.x == 2 && offset(&game).x < -1.0);
+    (0..8).for_each(|_| _ = game.frame());
+    assert_eq!(offset(&game), Vec2::ZERO);
+    let style = game.type_text("++-").tap(KeyCode::F2).frame().resource::<MapStyle>();
+    assert_eq!((style.cell_size, style.uses_sheet), (36.0, false));
+}

@@ -1,0 +1,128 @@
+//! Walking, doors, furniture and the sewers.
+
+use super::*;
+use crate::example::game::{
+    doors::{Barricade, Bash, Close},
+    followers::Recruit,
+    furniture::Push,
+    models::is_open,
+    sewers::{Climb, is_underground},
+};
+
+#[test]
+fn walls_and_edges_refuse_and_the_log_says_why() {
+    let mut game = on_map("@#");
+    game.type_text("llh").settle();
+    assert_eq!(log(&game)[2..], ["The wall is in the way. ×2", "The map ends here."]);
+    assert_eq!(game.progress().steps, 0);
+}
+
+#[test]
+fn a_door_opens_by_walking_into_it_and_closes_unless_blocked() {
+    let mut game = without_actors("@+c");
+    assert_eq!(refusal(&mut game, Close(EAST)), "There is nothing to close.");
+    assert_eq!(
+        (chain(&mut game, Walk(EAST)), terrain(&game, 1)),
+        (vec!["open".into()], "open door".into())
+    );
+    assert_eq!(terrain(game.type_text("c").settle(), 1), "closed door");
+    game.type_text("lll").settle();
+    assert_eq!(others(&mut game)[0].cell.x, 1, "the hero has swapped places with the civilian");
+    assert_eq!(refusal(&mut game, Close(Direction::West)), "Something is in the way.");
+}
+
+#[test]
+fn planks_make_three_barricades_and_each_has_to_be_broken() {
+    let mut game = on_map("@p+");
+    assert!(refusal(&mut game, Barricade(EAST)).starts_with("You have no planks."));
+    game.act(Walk(EAST)).unwrap();
+    for _ in 0..3 {
+        game.act(Barricade(EAST)).unwrap();
+        assert_eq!(terrain(&game, 2), "barricaded door");
+        while terrain(&game, 2) == "barricaded door" {
+            assert_eq!(chain(&mut game, Walk(EAST))[0], "bash");
+        }
+        assert_eq!(terrain(&game, 2), "closed door");
+    }
+    assert_eq!(pack(&mut game), ["bread"]);
+    assert_eq!(refusal(&mut game, Bash(Direction::West)), "There is nothing to smash.");
+}
+
+#[test]
+fn the_dead_break_doors_and_windows() {
+    for (map, line) in
+        [("@+Z", "The brute breaks the closed door!"), ("@=z", "The zombie breaks the window!")]
+    {
+        let mut game = on_map(map);
+        (0..60).take_while(|_| game.act(Wait).is_ok()).count();
+        assert!(has_logged(&game, line) && health(&mut game) < 30, "{:?}", log(&game));
+    }
+}
+
+#[test]
+fn an_electrified_door_shocks_the_shocked_resist_and_the_rest_wounds() {
+    let mut game = on_map("@E");
+    assert_eq!(chain(&mut game, Walk(EAST)), ["open", ">shock", ">>resist", ">>>wound"]);
+    assert!((22..=26).contains(&health(&mut game)));
+    game.act(Close(EAST)).unwrap();
+    assert_eq!(chain(game.switch("shock", ModuleState::Off), Walk(EAST)), ["open"]);
+
+    let mut booted = on_map("@bE");
+    assert_eq!(chain(booted.type_text("l").settle(), Walk(EAST)), ["open", ">shock", ">>resist"]);
+    assert_eq!(health(&mut booted), 30);
+}
+
+#[test]
+fn furniture_is_searched_once_and_pushed_over_bare_floor() {
+    let mut game = on_map("@&.$");
+    assert_eq!(chain(&mut game, Walk(EAST))[..2], ["search", ">take"]);
+    assert_eq!(
+        (pack(&mut game).len(), refusal(&mut game, Walk(EAST))),
+        (2, "The empty cupboard is in the way.".into())
+    );
+    game.act(Push(EAST)).unwrap();
+    assert_eq!([terrain(&game, 1), terrain(&game, 2)], ["floor", "empty cupboard"]);
+    assert_eq!(
+        refusal(game.type_text("l").settle(), Push(EAST)),
+        "There is no bare floor behind it."
+    );
+}
+
+#[test]
+fn followers_keep_up_and_climb_along_while_the_town_lives_on() {
+    let mut game = on_map("c@.......>..\n############\n.....s......");
+    assert_eq!(refusal(&mut game, Climb), "There is no manhole or ladder here.");
+    assert_eq!(refusal(&mut game, Recruit(EAST)), "Nobody next to you would listen.");
+    game.act(Recruit(Direction::West)).unwrap();
+    game.type_text("llllllll>").settle();
+    let (follower, here) = (game.single::<Position, With<Leader>>(), hero(&mut game));
+    assert!(is_underground(here) && follower.is_next_to(here));
+    assert_eq!(game.single::<Sight, With<Seat>>(), Sight(6));
+    let places: std::collections::HashSet<_> =
+        (0..9).map(|_| (wait(&mut game, 1), others(&mut game)[1])).collect();
+    assert!(places.len() > 1, "the shambler walks on");
+    game.type_text("<T").settle();
+    assert!(!is_underground(hero(&mut game)) && has_logged(&game, "The civilian leaves you."));
+    assert_eq!(game.all::<Mind, ()>()[0], Mind::new("civilian"));
+}
+
+proptest! {
+    #![proptest_config(cases(12))]
+
+    #[test]
+    fn a_town_of_any_size_has_its_people_and_every_room_and_ladder_can_be_reached(seed in any::<u64>(), size in 27..110_u32) {
+        let setup = Setup { size, actors: Some(size * size / 2), map: None };
+        prop_assert_eq!(setup.validate(), Ok(()));
+        let mut game = TestGame::new(seed, survivor(setup));
+        let (home, bodies) = (hero(&mut game), game.all::<Position, With<Solid>>());
+        prop_assert_eq!(bodies.iter().collect::<std::collections::HashSet<_>>().len() as u32, size * size / 2 + 1);
+        prop_assert!(bodies.iter().all(|&at| game.resource::<Levels>().terrain(at).is_some_and(is_open)));
+        for (id, level) in game.resource::<Levels>().iter() {
+            let grid = &level.grid;
+            let goals = || grid.cells().filter(|&cell| ["floor", "manhole", "ladder"].contains(&&*grid.get(cell).unwrap().name));
+            let start = if id == home.level { home.cell } else { goals().next().unwrap() };
+            let distances = DistanceMap::new(grid, Movement::Diagonal, [start]);
+            prop_assert!(goals().all(|cell| distances.get(cell).is_some()));
+        }
+    }
+}
