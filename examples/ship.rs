@@ -44,7 +44,7 @@ struct Place(Vec2);
 #[derive(Component, Serialize, Deserialize)]
 struct Velocity(Vec2);
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 struct Motion(Vec2);
 
 impl AddAssign for Motion {

@@ -89,6 +89,7 @@ pub mod prelude {
 #[doc = include_str!("../docs/history.md")]
 #[doc = include_str!("../docs/concerns.md")]
 #[doc = include_str!("../docs/content.md")]
+#[doc = include_str!("../docs/debug-ui.md")]
 #[doc = include_str!("../docs/grid.md")]
 #[doc = include_str!("../docs/board.md")]
 #[doc = include_str!("../docs/mix.md")]

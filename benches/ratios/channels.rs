@@ -9,7 +9,7 @@ use crate::timing::{app, compare, millis, start};
 
 const MESSAGES: u64 = 100_000;
 
-#[derive(Message)]
+#[derive(Message, Debug)]
 struct Push {
     target: u64,
     by: Vec2,

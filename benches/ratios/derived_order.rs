@@ -19,7 +19,7 @@ use crate::{
 const PHASES: [StepSystems; 4] =
     [StepSystems::Decide, StepSystems::Resolve, StepSystems::React, StepSystems::Commit];
 
-#[derive(Message)]
+#[derive(Message, Debug)]
 struct Note<const TENS: usize, const ONES: usize>;
 
 /// Adds 200 message types, and returns their ids.

@@ -15,6 +15,7 @@ mod timing;
 mod messy;
 
 #[path = "../../examples/survivor"]
+#[expect(dead_code, reason = "the front end uses the rest")]
 mod example {
     pub mod game;
 }

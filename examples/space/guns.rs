@@ -52,7 +52,7 @@ impl Missile {
     }
 }
 
-#[derive(Message)]
+#[derive(Message, Debug)]
 struct Fired(Entity);
 
 fn can_fire(

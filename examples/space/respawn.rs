@@ -31,7 +31,7 @@ pub fn plugin(app: &mut App) {
 }
 
 /// How a side's new ships start. Checkers and makers pass it on.
-#[derive(Component, Clone, Copy, Serialize, Deserialize)]
+#[derive(Component, Clone, Copy, Serialize, Deserialize, Debug)]
 pub struct Berth(pub Body);
 
 #[derive(Component, Clone, Copy, Serialize, Deserialize)]
@@ -50,7 +50,7 @@ pub struct ShipMaker {
 pub struct ShipDestroyer;
 
 /// A side has lost its last ship, and its missiles are spent.
-#[derive(Message, Clone, Copy)]
+#[derive(Message, Clone, Copy, Debug)]
 pub struct Beaten {
     pub side: Side,
     #[allow(dead_code, reason = "only a game that plays on needs it")]
@@ -58,7 +58,7 @@ pub struct Beaten {
 }
 
 /// A ship comes out of hyperspace, which each game makes risky in its own way.
-#[derive(Message, Clone, Copy)]
+#[derive(Message, Clone, Copy, Debug)]
 pub struct Emerged {
     pub side: Side,
     pub ship: Ship,

@@ -35,7 +35,7 @@ pub struct Title {
 }
 
 /// Starts a game, unless one is being played.
-#[derive(Message, Clone, Copy)]
+#[derive(Message, Clone, Copy, Debug)]
 pub struct Play;
 
 fn bindings() -> Bindings {

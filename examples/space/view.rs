@@ -1,6 +1,6 @@
 //! Draws outlines on the field, as a vector display would.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{ecs::system::SystemParam, math::Affine2, prelude::*};
 use bevy_troupe::{prelude::*, referee::rand::SeedableRng};
 
 use super::{Side, VIEW, ship::Ship};
@@ -19,7 +19,8 @@ pub fn color_of(side: Side) -> Color {
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(Focus(VIEW / 2.0))
-        .add_systems(Update, follow_ship)
+        .init_resource::<Stage>()
+        .add_systems(Update, (follow_ship, set_stage).chain())
         .add_systems(EguiPrimaryContextPass, draw_sky);
 }
 
@@ -38,6 +39,16 @@ fn follow_ship(
     } else if let Some(ship) = ships.iter().next() {
         focus.0 = poses.body(ship).center;
     }
+}
+
+/// Fits the picture into the room.
+fn set_stage(screen: Res<Screen>, focus: Res<Focus>, mut stage: ResMut<Stage>) {
+    let (room, scale) = (screen.room(), ((screen.room().size() - 8.0) / VIEW).min_element());
+    stage.0 = Affine2::from_scale_angle_translation(
+        Vec2::splat(scale),
+        0.0,
+        room.center() - focus.0 * scale,
+    );
 }
 
 #[derive(SystemParam)]

@@ -5,6 +5,7 @@ mod arcade;
 mod board;
 mod cli;
 mod common;
+mod debug_ui;
 mod flow;
 mod grid;
 mod history;

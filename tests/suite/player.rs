@@ -8,7 +8,7 @@ use crate::common::*;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Say(String);
 
-#[derive(Message, Clone)]
+#[derive(Message, Clone, Debug)]
 struct Menu;
 
 fn say(word: &str) -> Say {

@@ -14,13 +14,13 @@ use bevy::{
 };
 
 /// Each message holds the frame in which it was written.
-#[derive(Message)]
+#[derive(Message, Debug)]
 struct Hit(u32);
-#[derive(Message)]
+#[derive(Message, Debug)]
 struct Damage(u32);
-#[derive(Message)]
+#[derive(Message, Debug)]
 struct Death(u32);
-#[derive(Message)]
+#[derive(Message, Debug)]
 struct Explosion(u32);
 
 /// For each reader, how many messages it got on time and how many late.

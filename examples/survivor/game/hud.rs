@@ -45,7 +45,7 @@ fn show_hero(
     {
         match left {
             0 => _ = sheet.warning(none),
-            ..LOW => _ = sheet.status(ALARM, low),
+            1..LOW => _ = sheet.status(ALARM, low),
             _ => {}
         }
     }

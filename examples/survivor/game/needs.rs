@@ -121,7 +121,7 @@ fn upkeep(
     for (&target, kind, needs, mut health) in living.iter_mut().sort::<&Id>() {
         match needs.food(progress.ticks) {
             0 => act.then(Wound { target, damage: 2, cause: Cause::Hunger }),
-            ..LOW => {}
+            1..LOW => {}
             _ => health.0 = (health.0 + 2).min(kind.of(&models).health.into()),
         }
     }

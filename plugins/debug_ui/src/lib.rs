@@ -1,21 +1,31 @@
-//! An egui window that switches a game's modules.
+//! Dockable egui panels that explain a running game.
 
-mod modules_panel;
+mod dock;
+mod layout;
+mod panel;
+mod panels;
+mod place;
+mod widgets;
+
+use std::path::PathBuf;
 
 use bevy::{input::keyboard::KeyboardInput, prelude::*};
 use troupe_modules::KeepAwake;
-use troupe_screen::{EguiPrimaryContextPass, ScreenPlugin};
+use troupe_screen::{EguiPrimaryContextPass, ScreenPlugin, egui};
+
+pub use panel::{DebugUiAppExt, debug_panel_is_open};
 
 /// What most users of this crate need.
 pub mod prelude {
-    pub use crate::{DebugUi, DebugUiPlugin};
+    pub use crate::{DebugUi, DebugUiAppExt, DebugUiPlugin};
 }
 
 /// Draws the debug UI, in `EguiPrimaryContextPass`.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct DebugUiSystems;
 
-/// Adds the debug UI. It is no module itself, since nothing could switch it on again.
+/// Adds the debug UI, with a panel for each part of Troupe that the app has. Each panel is a
+/// module. The dock is none, since nothing could switch it on again.
 pub struct DebugUiPlugin {
     /// The key that opens and closes it. The default is F12.
     pub key: KeyCode,
@@ -29,17 +39,32 @@ impl Default for DebugUiPlugin {
 
 impl Plugin for DebugUiPlugin {
     fn build(&self, app: &mut App) {
+        let program =
+            std::env::current_exe().ok().and_then(|path| Some(path.file_stem()?.to_owned()));
+        let folder =
+            dirs::data_dir().zip(program).map(|(data, name)| data.join("troupe").join(name));
         app.add_plugins(ScreenPlugin)
-            .insert_resource(DebugUi { key: self.key, is_open: false })
-            .add_systems(Update, toggle)
+            .insert_resource(DebugUi {
+                key: self.key,
+                is_open: false,
+                selected: None,
+                folder,
+                wanted: None,
+            })
+            .add_systems(
+                Update,
+                (toggle, dock::reserve_room.run_if(resource_changed::<DebugUi>)).chain(),
+            )
             .configure_sets(
                 EguiPrimaryContextPass,
                 DebugUiSystems.run_if(|ui: Res<DebugUi>| ui.is_open),
             )
-            .add_systems(
-                EguiPrimaryContextPass,
-                modules_panel::draw_modules.in_set(DebugUiSystems),
-            );
+            .add_systems(EguiPrimaryContextPass, dock::draw.in_set(DebugUiSystems));
+    }
+
+    /// Only now is it known which plugins the app has.
+    fn finish(&self, app: &mut App) {
+        panels::add_those_that_apply(app);
     }
 }
 
@@ -50,6 +75,23 @@ pub struct DebugUi {
     pub key: KeyCode,
     /// Whether it is shown.
     pub is_open: bool,
+    /// The entity that the panels are about.
+    pub selected: Option<Entity>,
+    /// Where the layout and saved chains are kept. It is `troupe/PROGRAM` in the platform's data folder.
+    pub folder: Option<PathBuf>,
+    wanted: Option<String>,
+}
+
+impl DebugUi {
+    /// Opens it, and brings the panel with this title to the front.
+    pub fn open(&mut self, title: &str) {
+        (self.is_open, self.wanted) = (true, Some(title.to_owned()));
+    }
+
+    /// Draws the dock into a `Ui` of your own, as a test with no window does.
+    pub fn show(world: &mut World, ui: &mut egui::Ui) {
+        dock::show(world, ui);
+    }
 }
 
 /// Reads the keyboard itself, so that the key works whatever has captured the others.

@@ -1,3 +1,5 @@
+use std::fmt::Debug;
+
 use bevy::{
     ecs::{component::ComponentId, schedule::ScheduleLabel},
     prelude::*,
@@ -5,7 +7,8 @@ use bevy::{
 use troupe_modules::{Findings, ModuleAppExt};
 
 use crate::{
-    ChannelKind, Delegate, FlowCore, FlowGraph, MessageInfo, StateInfo, Writers, channel,
+    ChannelKind, Delegate, FlowCore, FlowGraph, MessageInfo, MessageProbe, StateInfo, Writers,
+    channel,
     pass::{Mode, Plans},
     short_name,
     watch::Watch,
@@ -15,11 +18,14 @@ use crate::{
 pub trait FlowAppExt {
     /// Adds a message type as a channel. A step sees only the messages of that step, and Output
     /// reads those of all the frame's steps, once. Adding it twice does no harm.
-    fn add_channel<M: Message>(&mut self) -> &mut Self;
+    fn add_channel<M: Message + Debug>(&mut self) -> &mut Self;
 
     /// Adds a channel that is never reported as unused, for news that a plugin offers to whoever
     /// cares, or that is written through `Commands`.
-    fn add_announcement<M: Message>(&mut self) -> &mut Self;
+    fn add_announcement<M: Message + Debug>(&mut self) -> &mut Self;
+
+    /// Lets the debug UI count and list a plain Bevy message, as it does a channel's.
+    fn inspect_message<M: Message + Debug>(&mut self) -> &mut Self;
 
     /// Runs every writer of a message before its readers in `schedule`, with a sync point between
     /// them. Explicit order wins, a cycle is a warning, and all other systems stay parallel.
@@ -36,12 +42,21 @@ pub trait FlowAppExt {
 }
 
 impl FlowAppExt for App {
-    fn add_channel<M: Message>(&mut self) -> &mut Self {
+    fn inspect_message<M: Message + Debug>(&mut self) -> &mut Self {
+        let world = self.add_shared(FlowCore).world_mut();
+        let (id, name) =
+            (world.register_component::<Messages<M>>(), short_name(std::any::type_name::<M>()));
+        let info = MessageInfo { name, channel: None, probe: Some(MessageProbe::of::<M>()) };
+        world.resource_mut::<FlowGraph>().messages.entry(id).or_insert(info);
+        self
+    }
+
+    fn add_channel<M: Message + Debug>(&mut self) -> &mut Self {
         FlowGraph::add_channel::<M>(self, ChannelKind::SameStep, None);
         self
     }
 
-    fn add_announcement<M: Message>(&mut self) -> &mut Self {
+    fn add_announcement<M: Message + Debug>(&mut self) -> &mut Self {
         FlowGraph::add_channel::<M>(self, ChannelKind::Announcement, None);
         self
     }
@@ -93,11 +108,14 @@ impl FlowGraph {
 
     /// Adds a channel whose new messages are handed to `postpone`, which has to write them again
     /// while the next step is [prepared](crate::run_step).
-    pub fn add_postponed_channel<M: Message>(app: &mut App, postpone: fn(&mut World, Vec<M>)) {
+    pub fn add_postponed_channel<M: Message + Debug>(
+        app: &mut App,
+        postpone: fn(&mut World, Vec<M>),
+    ) {
         Self::add_channel(app, ChannelKind::NextStep, Some(postpone));
     }
 
-    fn add_channel<M: Message>(
+    fn add_channel<M: Message + Debug>(
         app: &mut App,
         kind: ChannelKind,
         postpone: Option<fn(&mut World, Vec<M>)>,
@@ -117,7 +135,10 @@ impl FlowGraph {
             Some(_) => return,
         }
         let channel = Some(kind);
-        world.resource_mut::<Self>().messages.insert(id, MessageInfo { name, channel });
+        world
+            .resource_mut::<Self>()
+            .messages
+            .insert(id, MessageInfo { name, channel, probe: Some(MessageProbe::of::<M>()) });
     }
 }
 

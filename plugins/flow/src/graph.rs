@@ -46,6 +46,32 @@ pub struct MessageInfo {
     pub name: String,
     /// Its kind of channel, or `None` for a plain Bevy message.
     pub channel: Option<ChannelKind>,
+    /// How a tool reads it. Every channel has this.
+    pub probe: Option<MessageProbe>,
+}
+
+/// Reads the messages of a type that the caller does not know.
+#[derive(Clone, Copy, Debug)]
+pub struct MessageProbe {
+    /// The numbers of those that can be read now.
+    pub live: fn(&World) -> std::ops::Range<usize>,
+    /// The one with this number, as text.
+    pub describe: fn(&World, usize) -> String,
+}
+
+impl MessageProbe {
+    pub(crate) fn of<M: Message + fmt::Debug>() -> Self {
+        Self {
+            live: |world| {
+                let Some(messages) = world.get_resource::<Messages<M>>() else { return 0..0 };
+                messages.oldest_message_count()..messages.oldest_message_count() + messages.len()
+            },
+            describe: |world, number| {
+                let found = world.resource::<Messages<M>>().get_message(number);
+                found.map(|(message, _)| format!("{message:?}")).unwrap_or_default()
+            },
+        }
+    }
 }
 
 /// One schedule's part of the [`FlowGraph`].

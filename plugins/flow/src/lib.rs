@@ -23,7 +23,9 @@ use troupe_modules::{Gating, ModuleAppExt, Preflight, PreflightSystems, short_na
 
 pub use app_ext::FlowAppExt;
 pub use channel::{ChannelKind, clear_channels, publish_channels, run_step};
-pub use graph::{Edge, Effect, FlowGraph, LateReader, MessageInfo, Node, Reason, ScheduleFlow};
+pub use graph::{
+    Edge, Effect, FlowGraph, LateReader, MessageInfo, MessageProbe, Node, Reason, ScheduleFlow,
+};
 pub use phases::{EndFrame, FrameSystems, Phase, Start, Step, StepSystems};
 pub use signature::Delegate;
 pub use state::{StateInfo, Writers};

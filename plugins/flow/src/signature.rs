@@ -51,10 +51,11 @@ pub(crate) fn discover_messages(world: &World, graph: &mut FlowGraph) {
     for component in world.components().iter_registered() {
         let name = component.name();
         if let Some(inner) = name.strip_prefix(prefix).and_then(|rest| rest.strip_suffix('>')) {
-            graph
-                .messages
-                .entry(component.id())
-                .or_insert_with(|| MessageInfo { name: short_name(inner), channel: None });
+            graph.messages.entry(component.id()).or_insert_with(|| MessageInfo {
+                name: short_name(inner),
+                channel: None,
+                probe: None,
+            });
         }
     }
 }

@@ -73,6 +73,11 @@ impl History {
         self.tape.as_ref().map_or(0..=0, |tape| tape.first().max(self.floor)..=tape.last())
     }
 
+    /// Whether the running step is one that a rewind is repeating.
+    pub fn is_repeating(&self) -> bool {
+        self.is_repeating
+    }
+
     /// How many bytes are in use.
     pub fn size(&self) -> usize {
         self.tape.as_ref().map_or(0, Tape::size)

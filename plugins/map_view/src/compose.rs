@@ -33,7 +33,7 @@ pub(crate) fn compose_map(
     slides.begin_frame(time.elapsed(), style.slide);
     let centre = focus.map_or(grid.size() / 2, |(_, position, _)| position.cell);
     let lag = focus.map_or(Vec2::ZERO, |(entity, &position, _)| slides.offset(entity, position));
-    let eyes = focus.and_then(|(.., eyes)| eyes);
+    let eyes = focus.and_then(|(.., eyes)| eyes).filter(|_| !style.reveals_all);
     let mut view = frame(&screen, &style, id, grid.size(), centre.as_vec2() + lag, &cursor);
     let area = IRect::from_corners(view.first, view.first + view.size - 1);
     let looks: Vec<_> = grid.palette().iter().map(|terrain| style.look_of(terrain)).collect();

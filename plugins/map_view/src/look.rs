@@ -95,6 +95,8 @@ pub struct MapStyle {
     pub sheet: Option<TileSheet>,
     /// Whether they are drawn in place of the characters.
     pub uses_sheet: bool,
+    /// Whether everything shows, whatever the focus sees.
+    pub reveals_all: bool,
     /// The light on the terrain. Where it is less than white, what glows adds its own.
     pub ambient: Color,
     /// How long an entity takes to glide to the next cell. The game does not wait for it.
@@ -109,6 +111,7 @@ impl Default for MapStyle {
             draws_glyphs: true,
             sheet: None,
             uses_sheet: true,
+            reveals_all: false,
             ambient: Color::WHITE,
             slide: Duration::from_millis(90),
         }

@@ -131,7 +131,7 @@ impl Transaction {
 }
 
 /// A transaction as it waits on the agenda.
-#[derive(Message, Clone, Serialize, Deserialize)]
+#[derive(Message, Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct DelayedTransaction {
     /// The step that delayed it.
     pub(crate) since: u64,

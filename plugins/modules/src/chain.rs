@@ -137,6 +137,12 @@ impl Chains {
         self.chains.iter()
     }
 
+    /// Adds a chain, in the place of any that has its name.
+    pub fn insert(&mut self, chain: Chain) {
+        self.chains.retain(|old| old.name != chain.name);
+        self.chains.push(chain);
+    }
+
     /// The chain of that name.
     pub fn get(&self, name: &str) -> Result<&Chain, UnknownChain> {
         let unknown = || UnknownChain {

@@ -1,4 +1,4 @@
-use std::{any::TypeId, sync::Arc};
+use std::{any::TypeId, fmt::Debug, sync::Arc};
 
 use bevy::{ecs::component::Mutable, prelude::*};
 use serde::{Serialize, de::DeserializeOwned};
@@ -90,14 +90,14 @@ pub trait RefereeAppExt {
     fn add_bot<M>(&mut self, bot: impl Reader<Think<'static>, Option<AnyAction>, M>) -> &mut Self;
 
     /// Adds a channel whose messages can also be sent with [`Later::write_after`](crate::Later::write_after).
-    fn add_delayed_channel<M: Message + Serialize + DeserializeOwned>(
+    fn add_delayed_channel<M: Message + Debug + Serialize + DeserializeOwned>(
         &mut self,
         name: &'static str,
     ) -> &mut Self;
 
     /// Adds a channel that is read one step after it is written. This is how to close a loop of
     /// messages on purpose. The messages under way are game state.
-    fn add_next_step_channel<M: Message + Serialize + DeserializeOwned>(
+    fn add_next_step_channel<M: Message + Debug + Serialize + DeserializeOwned>(
         &mut self,
         name: &'static str,
     ) -> &mut Self;
@@ -132,6 +132,8 @@ impl RefereeAppExt for App {
             name,
             module: self.current_module(),
             decode: |bytes| crate::codec::decode::<A>(bytes).ok().map(AnyAction::from),
+            #[cfg(feature = "inspect")]
+            parse: crate::inspect::parse_action::<A>,
             apply: Some(Box::new(ApplySystem(IntoSystem::into_system(apply)))),
         };
         if Rulebook::add(self.add_shared(RefereeCore).world_mut(), rule, std::any::type_name::<A>())
@@ -196,7 +198,7 @@ impl RefereeAppExt for App {
         self
     }
 
-    fn add_delayed_channel<M: Message + Serialize + DeserializeOwned>(
+    fn add_delayed_channel<M: Message + Debug + Serialize + DeserializeOwned>(
         &mut self,
         name: &'static str,
     ) -> &mut Self {
@@ -204,7 +206,7 @@ impl RefereeAppExt for App {
         self.add_announcement::<M>()
     }
 
-    fn add_next_step_channel<M: Message + Serialize + DeserializeOwned>(
+    fn add_next_step_channel<M: Message + Debug + Serialize + DeserializeOwned>(
         &mut self,
         name: &'static str,
     ) -> &mut Self {

@@ -88,10 +88,16 @@ pub struct Pace {
     /// on the fixed clock. Whatever runs the steps sets it in each frame.
     pub step_shown: f32,
     pub(crate) held: bool,
+    pub(crate) owes_step: bool,
     pub(crate) fixed_ticks: u32,
 }
 
 impl Pace {
+    /// Runs one step though the game is [paused](Self::paused), as soon as one can run.
+    pub fn step_once(&mut self) {
+        self.owes_step = true;
+    }
+
     /// Runs no step in the next frame. Call it from Output in each frame of an animation.
     pub fn hold(&mut self) {
         self.held = true;
@@ -110,6 +116,7 @@ impl Default for Pace {
             scripted: false,
             step_shown: 1.0,
             held: false,
+            owes_step: false,
             fixed_ticks: 0,
         }
     }

@@ -13,9 +13,12 @@ mod brain;
 mod clock;
 mod codec;
 mod dice;
+mod edit;
 mod game;
 mod held;
 mod id;
+#[cfg(feature = "inspect")]
+mod inspect;
 mod judge;
 mod moment;
 mod refusal;
@@ -43,13 +46,16 @@ pub use app_ext::{Reader, RefereeAppExt};
 pub use brain::{Decision, Think};
 pub use clock::{Clock, Pace, Progress, Status};
 pub use dice::{Dice, Stream};
+pub use edit::Edit;
 pub use game::{Endless, GameCommandsExt, GameStarted, NextGame, NextSetup, Outcome};
 pub use held::{Held, Hold};
 pub use id::{Id, Ids};
+#[cfg(feature = "inspect")]
+pub use inspect::Change;
 pub use judge::May;
 pub use rand;
 pub use refusal::{RefereeRefusal, Refusal};
-pub use resolve::{Applied, Refused};
+pub use resolve::{Applied, Audit, Refused, Verdict};
 pub use rulebook::StoredAction;
 pub use script::{GameEvent, Roster, SeatInput, Stalled, add_listener, repeat_step};
 pub use seats::{Company, Seat, Seats};
@@ -111,6 +117,7 @@ impl Plugin for RefereeCore {
             .init_resource::<game::Setups>()
             .init_resource::<moment::Moment>()
             .init_resource::<script::Listeners>()
+            .init_resource::<Audit>()
             .init_resource::<Clock>()
             .init_resource::<Pace>()
             .init_resource::<Status>()
@@ -133,6 +140,7 @@ impl Plugin for RefereeCore {
             .add_announcement::<GameStarted>()
             .add_announcement::<Restored>()
             .add_message::<StepTimed>()
+            .add_rule(Edit::RULE, edit::can_edit, edit::edit)
             .add_systems(
                 Preflight,
                 (

@@ -52,6 +52,25 @@ pub struct Refused {
     pub reason: Refusal,
 }
 
+/// What has become of an action, for an [`Audit`].
+pub struct Verdict<'a> {
+    /// Who tried it.
+    pub actor: Option<Id>,
+    /// The seat that asked for it.
+    pub seat: Option<Seat>,
+    /// The action, after modifiers and redirects.
+    pub action: &'a AnyAction,
+    /// See [`Applied::depth`].
+    pub depth: usize,
+    /// The name of the rule that has applied it, or why none has.
+    pub outcome: Result<&'static str, &'a Refusal>,
+}
+
+/// A tool's function, called ahead of a step's first action with nothing, and right after each verdict.
+/// It must change no game state.
+#[derive(Resource, Default)]
+pub struct Audit(pub Option<fn(&mut World, Option<Verdict>)>);
+
 #[derive(Resource)]
 struct Office(Option<Box<Referee>>);
 
@@ -68,6 +87,7 @@ pub(crate) fn with_referee<R>(
 
 pub(crate) struct Referee {
     pub(crate) judge: Judge,
+    audit: Option<fn(&mut World, Option<Verdict>)>,
     applies: Vec<(&'static str, Option<ModuleHandle>, Box<dyn Apply>)>,
 }
 
@@ -109,7 +129,7 @@ pub(crate) fn take_office(world: &mut World) {
         declare(world, format!("rule {name}"), module, type_of(apply_actions), access);
     }
     declare(world, "the referee".to_owned(), None, type_of(apply_actions), own);
-    world.insert_resource(Office(Some(Box::new(Referee { judge, applies }))));
+    world.insert_resource(Office(Some(Box::new(Referee { judge, audit: None, applies }))));
     world.init_resource::<crate::stepper::Stepper>();
 }
 
@@ -120,6 +140,8 @@ pub(crate) fn apply_actions(world: &mut World) {
     // After a fault the step will be thrown away, and more of it could only fail the same way.
     let is_over = |world: &World| world.contains_resource::<Outcome>() || faults.count() > mark;
     with_referee(world, |world, referee| {
+        referee.audit = world.resource::<Audit>().0;
+        referee.audit.inspect(|audit| audit(world, None));
         // Seats go first: theirs were checked against the state as it is now.
         for (number, input) in (1..).zip(inputs) {
             if !is_over(world) {
@@ -246,6 +268,18 @@ impl Referee {
         let (rule, module, apply) = match verdict {
             Ok(index) => &mut self.applies[index],
             Err(reason) => {
+                self.audit.inspect(|audit| {
+                    audit(
+                        world,
+                        Some(Verdict {
+                            actor,
+                            seat,
+                            action: &action,
+                            depth,
+                            outcome: Err(&reason),
+                        }),
+                    )
+                });
                 world.write_message(Refused { actor, seat, action, reason: reason.clone() });
                 return Err(reason);
             }
@@ -265,6 +299,9 @@ impl Referee {
             self.judge.faults.add(module.as_ref(), &apply.name(), &error);
         }
         world.resource_mut::<Progress>().actions += 1;
+        self.audit.inspect(|audit| {
+            audit(world, Some(Verdict { actor, seat, action: &action, depth, outcome: Ok(rule) }))
+        });
         world.write_message(Applied { actor, seat, rule, action, depth });
         Ok(rule)
     }

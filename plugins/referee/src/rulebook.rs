@@ -71,6 +71,8 @@ pub(crate) struct Rule {
     pub(crate) name: &'static str,
     pub(crate) module: Option<ModuleHandle>,
     pub(crate) decode: fn(&[u8]) -> Option<AnyAction>,
+    #[cfg(feature = "inspect")]
+    pub(crate) parse: fn(&str) -> Result<AnyAction, String>,
     /// Moves to the referee before the first step.
     pub(crate) apply: Option<Box<dyn Apply>>,
 }

@@ -136,7 +136,12 @@ impl Roster {
         let modules =
             world.resource::<Modules>().iter().filter(|module| names.contains(&module.name()));
         let mut roster = Self {
-            rules: book.rules.iter().map(|rule| rule.name).collect(),
+            rules: book
+                .rules
+                .iter()
+                .map(|rule| rule.name)
+                .filter(|&name| name != crate::Edit::RULE)
+                .collect(),
             states: world.resource::<StateRegistry>().0.keys().copied().collect(),
             modules: modules.cloned().collect(),
         };

@@ -41,6 +41,9 @@ pub(crate) struct StateType {
     pub(crate) decode: fn(&[u8], &[Id]) -> Result<Box<dyn Decoded>, CodecError>,
     pub(crate) insert_one: fn(&mut EntityWorldMut, &[u8]) -> Result<(), CodecError>,
     pub(crate) is_resource: bool,
+    pub(crate) component: bevy::ecs::component::ComponentId,
+    #[cfg(feature = "inspect")]
+    pub(crate) scribe: crate::inspect::Scribe,
 }
 
 /// The types that are registered as game state.
@@ -82,6 +85,9 @@ pub(crate) fn register<T: GameState>(app: &mut App, name: &'static str, writers:
         type_id: TypeId::of::<T>(),
         type_name,
         is_resource,
+        component: id,
+        #[cfg(feature = "inspect")]
+        scribe: crate::inspect::Scribe::of::<T>(),
         insert_one: |entity, bytes| codec::decode::<T>(bytes).map(|value| _ = entity.insert(value)),
         encode: if is_resource { encode_resource::<T> } else { encode_rows::<T> },
         decode: if is_resource { decode_resource::<T> } else { decode_rows::<T> },

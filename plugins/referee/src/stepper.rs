@@ -46,7 +46,7 @@ pub(crate) fn run_steps(
 
     let is_broken =
         world.contains_resource::<Spoiled>() || world.resource::<Faults>().have_stopped_game();
-    let is_halted = pace.paused || is_broken || world.resource::<Modules>().is_game_paused();
+    let is_halted = is_broken || world.resource::<Modules>().is_game_paused();
 
     let (is_held, is_guest) =
         (world.resource::<Seats>().is_held(), world.resource::<Seats>().is_guest());
@@ -59,20 +59,26 @@ pub(crate) fn run_steps(
     let mut steps_run = 0;
     let status = loop {
         let steps = world.resource::<Progress>().steps;
+        // A listener may have paused the game in the last step.
+        let &Pace { paused, owes_step, .. } = world.resource();
         if world.contains_resource::<Outcome>() {
             break Status::Over;
-        } else if is_halted || pace.stop_at.is_some_and(|last| steps >= last) {
+        } else if is_halted
+            || (paused && !owes_step)
+            || pace.stop_at.is_some_and(|last| steps >= last)
+        {
             break Status::Stopped;
         } else if is_held {
             break Status::Waiting;
         }
         let is_over_budget =
             !is_real_time && steps_run > 0 && step_began - frame_began >= pace.budget;
-        if steps_run >= allowed || is_over_budget {
+        if (steps_run >= allowed || is_over_budget) && !owes_step {
             break Status::Running;
         }
-        let bots_may_act =
-            pace.flat_out || last_bot_turn.is_none_or(|last| real_now - last >= pace.bot_delay);
+        let bots_may_act = pace.flat_out
+            || owes_step
+            || last_bot_turn.is_none_or(|last| real_now - last >= pace.bot_delay);
         if is_guest {
             if bots_may_act && advise_guest(world) {
                 *last_bot_turn = Some(real_now);
@@ -88,6 +94,9 @@ pub(crate) fn run_steps(
             Err(NoPlan::BotDelay) => break Status::Running,
         }
         steps_run += 1;
+        if owes_step {
+            world.resource_mut::<Pace>().owes_step = false;
+        }
         let now = Instant::now();
         world.write_message(StepTimed(now - std::mem::replace(&mut step_began, now)));
     };

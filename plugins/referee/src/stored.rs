@@ -8,8 +8,8 @@ use crate::{GameState, StateError, StateRegistry, codec, snapshot::format_error}
 /// One component of game state as bytes, under its registered name.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct StoredState {
-    name: Cow<'static, str>,
-    bytes: Vec<u8>,
+    pub(crate) name: Cow<'static, str>,
+    pub(crate) bytes: Vec<u8>,
 }
 
 impl StateRegistry {

@@ -120,6 +120,19 @@ impl Panels<'_, '_> {
         self.fill(id, self.screen.room(), frame, contents);
     }
 
+    /// A `Ui` for the slot of that name, with no frame or style.
+    pub fn bare(&mut self, slot: &str) -> Option<egui::Ui> {
+        self.ui_in(egui::Id::new(slot), self.screen.area(slot)?)
+    }
+
+    fn ui_in(&mut self, id: egui::Id, area: Rect) -> Option<egui::Ui> {
+        let (context, area) = self.in_points(area)?;
+        let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(area);
+        let mut ui = egui::Ui::new(context, id, builder);
+        ui.set_clip_rect(area);
+        Some(ui)
+    }
+
     fn fill(
         &mut self,
         id: egui::Id,
@@ -127,10 +140,8 @@ impl Panels<'_, '_> {
         frame: egui::Frame,
         contents: impl FnOnce(&mut egui::Ui),
     ) {
-        let Some((context, area)) = self.in_points(area) else { return };
-        let builder = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(area);
-        let mut ui = egui::Ui::new(context, id, builder);
-        ui.set_clip_rect(area);
+        let Some(mut ui) = self.ui_in(id, area) else { return };
+        let area = ui.max_rect();
         ui.painter().rect(area, 0, frame.fill, frame.stroke, egui::StrokeKind::Inside);
         let inside = egui::UiBuilder::new().max_rect(area - frame.inner_margin);
         ui.scope_builder(inside, |ui| dressed(ui, contents));

@@ -63,6 +63,11 @@ impl Slot {
     }
 }
 
+/// From the game's own coordinates to logical pixels, for a game that does not draw through a camera.
+/// Keep it up to date, and tools can draw over the game and pick from it.
+#[derive(Resource, Clone, Copy, Debug, Default)]
+pub struct Stage(pub bevy::math::Affine2);
+
 struct Reservation {
     name: &'static str,
     slot: Slot,

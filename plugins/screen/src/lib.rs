@@ -26,12 +26,12 @@ pub use bevy_egui::{self, EguiPrimaryContextPass, egui};
 #[cfg(feature = "draw")]
 pub use draw::{Panels, egui_color};
 pub use input::{Capture, KeyPress, Keys, ScreenClick};
-pub use layout::{Screen, Side, Slot};
+pub use layout::{Screen, Side, Slot, Stage};
 
 /// What most users of this crate need.
 pub mod prelude {
     pub use crate::{
-        Capture, Keys, Screen, ScreenAppExt, ScreenClick, ScreenPlugin, ScreenSystems, Slot,
+        Capture, Keys, Screen, ScreenAppExt, ScreenClick, ScreenPlugin, ScreenSystems, Slot, Stage,
     };
     #[cfg(feature = "draw")]
     pub use crate::{EguiPrimaryContextPass, Panels, egui, egui_color};

@@ -48,7 +48,7 @@ fn explicit_order_holds_against_the_ties() {
 
 #[test]
 fn a_reader_sees_what_its_writer_has_spawned() {
-    #[derive(Message)]
+    #[derive(Message, Debug)]
     struct Spawned(Entity);
     fn read(mut spawned: MessageReader<Spawned>, names: Query<&Name>, mut trace: ResMut<Trace>) {
         trace.0.extend(spawned.read().map(|entity| names.get(entity.0).unwrap().to_string()));

@@ -28,7 +28,7 @@ pub struct Cast(pub Vec2);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Net;
 
-#[derive(Message, Clone, Serialize, Deserialize)]
+#[derive(Message, Clone, Debug, Serialize, Deserialize)]
 struct Splash(Vec2);
 
 pub fn plugin(app: &mut App) {

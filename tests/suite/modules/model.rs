@@ -51,7 +51,7 @@ impl Model {
     }
 }
 
-#[derive(Message)]
+#[derive(Message, Debug)]
 struct Tick(u32);
 
 #[derive(Resource, Default)]

@@ -14,7 +14,7 @@ struct Ball {
     speed: f32,
 }
 
-#[derive(Message)]
+#[derive(Message, Debug)]
 struct Impulse(f32);
 
 #[derive(Component, Serialize, Deserialize)]

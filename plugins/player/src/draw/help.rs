@@ -113,7 +113,8 @@ fn show_keys(
                         }
                     }
                     let own = Some((bindings.seat, (*control).to_owned()));
-                    if button(ui, RichText::new("add").color(GOLD), help.listening == own).clicked() {
+                    if button(ui, RichText::new("add").color(GOLD), help.listening == own).clicked()
+                    {
                         (help.listening, help.conflict) = (own, None);
                     }
                 });
