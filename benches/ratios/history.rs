@@ -21,7 +21,7 @@ use bevy_world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer};
 use serde::{Deserialize, Serialize, de::DeserializeSeed};
 
 use crate::{
-    example::game::Setup,
+    example::game::{Setup, SurvivorPlugin},
     timing::{compare, millis},
 };
 
@@ -235,7 +235,14 @@ pub fn recording() {
             let endless = |app: &mut App| app.world_mut().resource_mut::<NextGame>().endless = true;
             let mut game = TestGame::new(
                 1,
-                (TroupePlugins, crate::round::survivor(Setup { size, actors, map: None }), endless),
+                (
+                    TroupePlugins,
+                    SurvivorPlugin {
+                        setup: Setup { size, actors, map: None },
+                        ..SurvivorPlugin::read(None).unwrap()
+                    },
+                    endless,
+                ),
             );
             game.switch("autopilot", ModuleState::On);
             time(game, steps, is_recorded)

@@ -8,7 +8,6 @@ mod history;
 mod mix;
 mod modules;
 mod net;
-mod round;
 mod timing;
 
 #[path = "../../tests/support/messy.rs"]
@@ -36,10 +35,8 @@ mod relay;
 mod connect_four;
 
 fn main() {
-    let benchmarks: [(&str, fn()); 12] = [
+    let benchmarks: [(&str, fn()); 10] = [
         ("modules", modules::run),
-        ("round", round::run),
-        ("view", round::view),
         ("channels", channels::run),
         ("build", derived_order::build),
         ("frame", derived_order::frame),

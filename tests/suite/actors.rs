@@ -38,8 +38,10 @@ fn a_civilian_flees_and_fights_only_when_cornered() {
     wait(&mut game, 3);
     assert_eq!(others(&mut game)[0].cell.x, 7);
     assert_eq!(game.all::<Health, With<Mind>>(), [Health(14), Health(7)]);
-    wait(&mut game, 7);
-    assert!(game.all::<Health, With<Mind>>().last().unwrap().0 < 7);
+    while game.all::<Health, With<Mind>>()[1] == Health(7) {
+        assert!(game.act(Wait).is_ok() && game.progress().inputs < 60);
+    }
+    assert_eq!(others(&mut game)[0].cell.x, 7);
 }
 
 #[test]

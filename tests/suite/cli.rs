@@ -81,7 +81,7 @@ fn a_headless_run_ends_at_game_over_or_when_only_a_human_could_go_on() {
         headless("--seed 1 --bot --actors 1500")["outcome"]["summary"]
             .as_str()
             .unwrap()
-            .starts_with("You were killed")
+            .starts_with("Killed by")
     );
     let (output, errors) = in_folder(&[], "--headless --report --steps 50");
     let report = report_of(&output);

@@ -125,7 +125,7 @@ fn flow_counts_messages_and_gives_reasons_owners_and_findings() {
     let mut desk = on("@E", "Flow");
     desk.game().act(Walk(Direction::East)).unwrap();
     assert!(desk.shows("News 2") && desk.shows("Applied 4"));
-    assert!(desk.click("keep_score").shows("After apply_actions: the message News."));
+    assert!(desk.click("keep_score").shows("After rule wound: the message News."));
     assert!(
         desk.click("State").shows("rule sleep")
             && desk.click("Findings (0)").shows("found nothing")
@@ -145,7 +145,7 @@ fn messages_name_their_writer_and_a_match_pauses_the_game_in_its_step() {
     let step = desk.game().progress().steps;
     assert!(
         desk.shows(&format!("{step} wound"))
-            && desk.harness.query_all_by_label_contains("Hurt {").count() == 1
+            && desk.harness.query_all_by_label_contains("Hurt {").count() == 2
     );
 }
 
@@ -170,13 +170,13 @@ fn the_timeline_steps_rewinds_says_what_changed_and_saves() {
     let mut desk = on("@.....", "Timeline");
     let column = |desk: &mut Desk| hero(desk.game()).cell.x;
     desk.game().type_text("ll").settle();
-    desk.click("Pause").game().type_text("ll");
+    desk.click("⏸ Pause").game().type_text("ll");
     assert_eq!([column(desk.run()), column(desk.click("Step"))], [2, 3]);
-    assert!(desk.shows("From step 2 to 3") && desk.shows("you: cell: (2 → cell: (3"));
+    assert!(desk.shows("From step 2 to 3") && desk.shows("(2, 0)) → (level: (0), cell: (3, 0))"));
     let file = desk.folder.path().join("a");
     desk.fill("file, or the quick save", file.to_str().unwrap()).click("Save");
     assert_eq!([column(desk.click("Back").click("Back")), column(desk.click("Step"))], [1, 2]);
-    desk.click("Play on from here").game().type_text("h").settle();
+    desk.click("▶ Play on from here").game().type_text("h").settle();
     assert_eq!([column(&mut desk), column(desk.click("Load"))], [1, 3]);
     assert_eq!(desk.click("4×").game().resource::<Time<Virtual>>().relative_speed(), 4.0);
 }

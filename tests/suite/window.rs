@@ -16,10 +16,10 @@ const PANEL: [u8; 3] = [20, 22, 28];
 
 /// Parts of the screen as left, top, right and bottom. The debug UI covers none of them.
 type Area = [usize; 4];
-const MAP: Area = [400, 60, 1030, 580];
-const LOG: Area = [4, 592, 1030, 716];
+const MAP: Area = [444, 180, 1030, 580];
+const LOG: Area = [444, 592, 1030, 716];
 const STATS: Area = [1044, 4, 1276, 716];
-const SCORE: Area = [1044, 130, 1276, 260];
+const SCORE: Area = [1044, 30, 1276, 74];
 
 /// A hall with the hero in it, and behind glass some civilians who wander.
 const HALL: &str = "\
@@ -124,10 +124,10 @@ impl Desktop {
     fn toggle(&self, module: &str) -> Vec<u8> {
         let rows =
             ["player", "autopilot", "actors", "map_view", "messages", "stats", "stats_compact"];
-        let y = 98 + 24 * rows.iter().position(|&row| row == module).unwrap();
+        let y = 62 + 21 * rows.iter().position(|&row| row == module).unwrap();
         let before = self.screen();
-        self.xdotool(&format!("mousemove 26 {y} sleep 0.3 click 1 sleep 0.3 mousemove 350 700"));
-        self.until_changed(module, &before, [148, y - 8, 196, y + 8])
+        self.xdotool(&format!("mousemove 14 {y} sleep 0.3 click 1 sleep 0.3 mousemove 350 700"));
+        self.until_changed(module, &before, [130, y - 8, 176, y + 8])
     }
 
     /// Ends the game as Ctrl-C does, and returns its report.
@@ -156,10 +156,14 @@ fn has_ink(screen: &[u8], area: Area) -> bool {
     pixels(screen, area).any(|pixel| pixel.iter().any(|&part| part > 100))
 }
 
-/// The column of cells in which the hero's pale yellow `@` is.
-fn hero_column(screen: &[u8]) -> Option<usize> {
+/// The column of cells in which the pale yellow hero is, in a map with this left edge and cell size.
+fn column_in(screen: &[u8], left: usize, cell: usize) -> Option<usize> {
     let index = pixels(screen, [0, 0, WIDTH, 588]).position(|pixel| pixel == [255, 240, 170])?;
-    Some((index % WIDTH - 40) / 24)
+    Some((index % WIDTH).checked_sub(left)? / cell)
+}
+
+fn hero_column(screen: &[u8]) -> Option<usize> {
+    column_in(screen, 40, 24)
 }
 
 #[test]
@@ -185,9 +189,11 @@ fn twenty_instant_taps_make_twenty_moves_and_a_held_key_repeats() {
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn each_checkbox_does_what_the_table_says_and_undoes_it() {
+fn each_checkbox_does_what_the_table_says_and_the_timeline_scrubs() {
     let desktop = Desktop::open("--seed 1 --map hall.txt");
-    desktop.xdotool(&format!("key --delay 0{} F12", " Right".repeat(12)));
+    // Zoomed out, the hall fits beside the dock.
+    let hero_column = |screen: &[u8]| column_in(screen, 500, 12);
+    desktop.xdotool(&format!("key --delay 0{} minus minus minus F12", " Right".repeat(12)));
     let mut now = desktop.until("the debug UI is open", |screen| {
         hero_column(screen) == Some(20) && has_ink(screen, [20, 90, 140, 106])
     });
@@ -211,7 +217,7 @@ fn each_checkbox_does_what_the_table_says_and_undoes_it() {
     assert!(!has_ink(&desktop.toggle("map_view"), MAP), "the map goes");
     desktop.xdotool(&format!("key{}", " Right".repeat(15)));
     desktop.until_changed("the game has gone on", &now, SCORE);
-    let far_end = [976, 200, 1000, 380];
+    let far_end = [968, 250, 980, 340];
     assert!(!has_ink(&now, far_end));
     now = desktop.toggle("map_view");
     assert!(
@@ -241,6 +247,12 @@ fn each_checkbox_does_what_the_table_says_and_undoes_it() {
     // With the focus on one of egui's widgets, keys are egui's.
     desktop.xdotool("key --delay 0 Tab h h sleep 1 key Escape sleep 1 key h");
     desktop.until("only the last key has moved the hero", |screen| hero_column(screen) == Some(34));
+
+    for (edge, column) in [(1, 8), (430, 34)] {
+        desktop.xdotool(&format!("mousemove 150 465 sleep 0.5 mousedown 1 sleep 0.5 mousemove {edge} 465 sleep 1 mouseup 1"));
+        desktop
+            .until("the timeline has been scrubbed", |screen| hero_column(screen) == Some(column));
+    }
 
     let report = desktop.interrupt();
     assert_eq!(report["inputs"], 12 + 9 + 15 + 1);
@@ -325,7 +337,7 @@ fn a_board_game_is_set_up_played_and_undone_with_the_mouse() {
     let mut command = desktop.example("tictactoe", "");
     desktop.game = Some(Killed(command.stdout(Stdio::piped()).spawn().unwrap()));
     let setup = desktop.until("the set-up screen is drawn", |screen| is_panel(screen, MIDDLE));
-    desktop.xdotool("search --name tictactoe windowfocus --sync key Return");
+    desktop.xdotool("mousemove 1100 600 search --name tictactoe windowfocus --sync key Return");
     let empty = desktop.until_changed("the game starts", &setup, MIDDLE);
     desktop.xdotool("mousemove 495 360 sleep 0.3 click 1 sleep 2 mousemove 1028 112");
     let played = desktop.until_changed("the middle is taken", &empty, MIDDLE);

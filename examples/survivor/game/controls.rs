@@ -64,7 +64,7 @@ pub fn plugin(app: &mut App) {
     let b = b.message("Load", HistoryRequest::QuickLoad).key(KeyCode::F9);
     let b = b.message("New game", AskForNewGame).key(Typed('r'));
     let b = b.message("Help", ShowHelp).key(Typed('?')).key(KeyCode::F1).key(Pad::Button(Start));
-    app.add_bindings(b).add_systems(Update, stop_when_alarmed);
+    app.add_bindings(b).insert_resource(Wariness(7)).add_systems(Update, stop_when_alarmed);
 }
 
 fn pack_menu<A: Into<AnyAction>>(
@@ -152,6 +152,7 @@ fn deeds() -> Prompt {
 fn stop_when_alarmed(mut noticed: MessageReader<Noticed>, mut errands: MessageWriter<Errand>) {
     let is_alarming = |noticed: &&Noticed| match noticed.news.what {
         What::Hurt { by, target, .. } => target.is_hero() && by != Cause::Hunger,
+        What::Bashed { gives_way, .. } => gives_way && noticed.heard_from.is_none(),
         What::Dusk | What::Dawn => true,
         _ => false,
     };

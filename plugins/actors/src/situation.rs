@@ -54,6 +54,7 @@ pub struct Situation<'a, 'w, 's> {
     pub memory: Memory,
     /// The random stream of this decision.
     pub dice: Stream,
+    entity: EntityRef<'w>,
     pub(crate) behaviours: &'a Behaviours,
     pub(crate) pathfinder: &'a mut Pathfinder,
     factions: &'a Query<'w, 's, &'static Faction>,
@@ -86,6 +87,7 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
             explored,
             memory,
             dice: think.dice("troupe.behaviour"),
+            entity: world.get_entity(think.actor).ok()?,
             behaviours,
             pathfinder,
             factions,
@@ -144,7 +146,7 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
 
     /// One of the actor's own components.
     pub fn own<C: Component>(&self) -> Option<&'w C> {
-        self.world.get(self.actor)
+        self.entity.get()
     }
 
     /// Those that the actor can see within `range` and for whom `is_wanted` holds, nearest first.

@@ -71,6 +71,12 @@ pub(crate) struct Canvas {
 }
 
 impl Canvas {
+    /// Paints among the game's own panels, and so under those that come later.
+    #[cfg(feature = "map_view")]
+    pub(crate) fn lowered(self) -> Self {
+        Self { painter: self.painter.with_layer_id(egui::LayerId::background()), ..self }
+    }
+
     pub(crate) fn point(&self, logical: Vec2) -> egui::Pos2 {
         egui::pos2(logical.x, logical.y) * self.zoom
     }

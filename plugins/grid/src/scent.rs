@@ -25,6 +25,7 @@ fn place(cell: IVec2) -> usize {
 
 impl Scent {
     /// Marks a cell, unless it smells more strongly already.
+    #[inline]
     pub fn leave(&mut self, cell: IVec2, strength: u32, now: u64) {
         self.next_sweep = self.next_sweep.checked_sub(1).unwrap_or_else(|| self.sweep(now));
         let until = &mut self.until.get_mut(cell >> BITS).get_or_insert_with(|| Box::new([0; 64]))

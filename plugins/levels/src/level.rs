@@ -41,6 +41,7 @@ impl Levels {
     }
 
     /// The level, if the id is of this game.
+    #[inline]
     pub fn get(&self, id: LevelId) -> Option<&Level> {
         self.0.get(id.0 as usize)
     }
@@ -56,6 +57,7 @@ impl Levels {
     }
 
     /// The terrain at a position.
+    #[inline]
     pub fn terrain(&self, position: Position) -> Option<&Terrain> {
         self.get(position.level)?.grid.get(position.cell)
     }

@@ -2,13 +2,15 @@ use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
+use smallvec::SmallVec;
 use troupe_grid::Blocks;
 use troupe_referee::Id;
 
 use crate::{LevelId, Position, Solid};
 
-/// Each block's occupants, sorted by id.
-type Index = Blocks<Vec<Occupant>>;
+/// Each block's occupants, sorted by id. Most have one at most, and take no allocation.
+type Block = SmallVec<[Occupant; 1]>;
+type Index = Blocks<Block>;
 
 /// An entity at a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +65,7 @@ impl Occupancy {
         Some(&self.levels[place].1)
     }
 
-    fn block_mut(&mut self, Position { level, cell }: Position) -> &mut Vec<Occupant> {
+    fn block_mut(&mut self, Position { level, cell }: Position) -> &mut Block {
         let place =
             self.levels.binary_search_by_key(&level, |&(id, _)| id).unwrap_or_else(|place| {
                 self.levels.insert(place, (level, default()));
@@ -75,7 +77,7 @@ impl Occupancy {
 
 #[inline]
 fn block(index: Option<&Index>, place: IVec2) -> impl Iterator<Item = Occupant> {
-    index.and_then(|index| index.get(place)).map_or(&[][..], Vec::as_slice).iter().copied()
+    index.and_then(|index| index.get(place)).map_or(&[][..], Block::as_slice).iter().copied()
 }
 
 pub(crate) fn enter(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {

@@ -16,6 +16,7 @@ pub struct Position {
 
 impl Position {
     /// The neighbouring position.
+    #[inline]
     pub fn step(self, direction: Direction) -> Self {
         self.level.at(self.cell + direction.offset())
     }
@@ -57,6 +58,7 @@ pub struct Places<'w, 's> {
 
 impl Places<'_, '_> {
     /// Where an entity is. One that is nowhere is off the map.
+    #[inline]
     pub fn of(&self, entity: Entity) -> Result<Position, Blocked> {
         self.positions.get(entity).copied().map_err(|_| Blocked::Edge)
     }

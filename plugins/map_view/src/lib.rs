@@ -79,8 +79,10 @@ impl Plugin for MapViewPlugin {
             .add_systems(Update, compose.in_set(Compose))
             .add_systems(OnModule::off(Self::NAME), |mut view: ResMut<MapView>| *view = default());
             #[cfg(feature = "draw")]
-            app.add_plugins(draw::plugin)
-                .add_systems(troupe_screen::EguiPrimaryContextPass, overlay::draw_overlay);
+            app.add_plugins(draw::plugin).add_systems(
+                troupe_screen::EguiPrimaryContextPass,
+                overlay::draw_overlay.in_set(Draw),
+            );
         });
     }
 }

@@ -27,7 +27,10 @@ impl Plugin for MinimapPlugin {
     fn build(&self, app: &mut App) {
         let module = Module::new(Self::NAME).about("Shows the surroundings from afar");
         app.add_shared(crate::map_core).add_module(module, |app: &mut App| {
-            app.add_systems(EguiPrimaryContextPass, draw_minimap);
+            app.add_systems(
+                EguiPrimaryContextPass,
+                draw_minimap.in_set(crate::MapViewSystems::Draw),
+            );
         });
     }
 }

@@ -39,6 +39,10 @@ pub enum Errand {
     Stop,
 }
 
+/// Insert this to have errands ignore threats that are more cells off.
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct Wariness(pub u32);
+
 /// It exists while an [`Errand`] is under way.
 #[derive(Resource)]
 pub struct Underway {
@@ -95,8 +99,9 @@ pub(crate) fn follow_errand(
         world.resource::<Controls>().iter().position(|bindings| bindings.ways().next().is_some());
     let Some(walker) = walker else { return Ok(()) };
     let seat = world.resource::<Controls>()[walker].seat;
+    let wariness = world.get_resource::<Wariness>().map_or(u32::MAX, |range| range.0);
     let Some(actor) = actor_of(world, seat) else { return Ok(()) };
-    let (Some(&here), seen) = (world.get::<Position>(actor), threats(world, actor, u32::MAX))
+    let (Some(&here), seen) = (world.get::<Position>(actor), threats(world, actor, wariness))
     else {
         return Ok(());
     };
@@ -116,12 +121,14 @@ pub(crate) fn follow_errand(
             !underway.known_threats.contains(&threat)
                 || at.cell.chebyshev_distance(here.cell) <= TOO_NEAR
         };
-        let is_in_danger = underway.done > 0 && seen.iter().any(is_danger);
+        let is_in_danger = (underway.done > 0 || is_resting) && seen.iter().any(is_danger);
         let bindings = &world.resource::<Controls>()[walker];
-        let next = underway.next(world, (actor, here), bindings, &mut pathfinder);
+        let next = match is_in_danger {
+            true => Err(Some("You stop, for an enemy is in sight.".to_owned())),
+            false => underway.next(world, (actor, here), bindings, &mut pathfinder),
+        };
         let verdict = next.and_then(|action| {
             match may.get(world).map(|mut may| may.ask(actor, action.clone())) {
-                _ if is_in_danger => Err(Some("You stop, for an enemy is near.".to_owned())),
                 Ok(Err(refusal)) => Err(Some(refusal.to_string())),
                 // A run stops short of a door or a foe.
                 Ok(Ok(other))
@@ -141,9 +148,9 @@ pub(crate) fn follow_errand(
         let stuck = underway.last.filter(|&(at, ..)| at == here).map_or(0, |(.., stuck)| stuck + 1);
         (underway.done, underway.last) = (underway.done + 1, Some((here, now, stuck)));
     }
-    if matches!(status, Status::Waiting | Status::Running) {
+    if status != Status::Over {
         world.insert_resource(underway);
-        world.write_message(KeepAwake);
+        world.write_message_batch((status != Status::Stopped).then_some(KeepAwake));
     }
     Ok(())
 }

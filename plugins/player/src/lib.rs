@@ -33,7 +33,7 @@ use troupe_screen::{ScreenPlugin, ScreenSystems};
 pub use aim::Aim;
 pub use bindings::{Bindings, Control};
 #[cfg(feature = "levels")]
-pub use errand::{Errand, Underway};
+pub use errand::{Errand, Underway, Wariness};
 pub use help::{Help, HelpPlugin, ShowHelp};
 pub use leafwing_input_manager;
 pub use pad::Pad;
@@ -46,7 +46,7 @@ pub mod prelude {
     pub use leafwing_input_manager::prelude::ModifierKey;
 
     #[cfg(feature = "levels")]
-    pub use crate::{Aim, Errand};
+    pub use crate::{Aim, Errand, Wariness};
     pub use crate::{
         Bindings, Controls, Help, HelpPlugin, Menu, Pad, PlayerAppExt, PlayerNotice, PlayerPlugin,
         PlayerSystems, Prompt, ShowHelp, Typed,

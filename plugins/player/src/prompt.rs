@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemState, prelude::*};
 use troupe_modules::KeepAwake;
-use troupe_referee::{AnyAction, May, Seat, Seats, Status};
+use troupe_referee::{AnyAction, May, Seat, Seats};
 
 use crate::{
     PlayerNotice,
@@ -180,10 +180,9 @@ pub(crate) fn work_prompts(world: &mut World, may: &mut SystemState<May>) -> Res
         let has_moves =
             left.iter().any(is_move) || world.resource::<Seats>().pending(press.seat) > 0;
         let must_wait = has_moves && open.is_none() && matches!(press.effect, Some(Effect::Ask(_)));
-        let is_going = matches!(world.resource(), Status::Waiting | Status::Running);
-        if (must_wait && is_going) || ahead.iter().any(|other| other.seat == press.seat) {
+
+        if must_wait || ahead.iter().any(|other| other.seat == press.seat) {
             ahead.extend((!press.is_repeat).then_some(press));
-            world.write_message(KeepAwake);
             continue;
         }
         let own = open.take_if(|(seat, _)| *seat == press.seat).map(|(_, prompt)| prompt);

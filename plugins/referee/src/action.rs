@@ -4,6 +4,7 @@ use std::{
 };
 
 use serde::{Serialize, de::DeserializeOwned};
+use smallbox::{SmallBox, smallbox, space::S2};
 use troupe_modules::short_name;
 
 use crate::codec::{self, CodecError};
@@ -16,14 +17,14 @@ pub trait Action: Clone + Debug + Serialize + DeserializeOwned + Send + Sync + '
 impl<A: Clone + Debug + Serialize + DeserializeOwned + Send + Sync + 'static> Action for A {}
 
 trait Erased: Any + Debug + Send + Sync {
-    fn boxed(&self) -> Box<dyn Erased>;
+    fn cloned(&self) -> AnyAction;
     fn type_name(&self) -> &'static str;
     fn encode(&self) -> Result<Vec<u8>, CodecError>;
 }
 
 impl<A: Action> Erased for A {
-    fn boxed(&self) -> Box<dyn Erased> {
-        Box::new(self.clone())
+    fn cloned(&self) -> AnyAction {
+        self.clone().into()
     }
 
     fn type_name(&self) -> &'static str {
@@ -35,8 +36,8 @@ impl<A: Action> Erased for A {
     }
 }
 
-/// An [`Action`] of any type.
-pub struct AnyAction(Box<dyn Erased>);
+/// An [`Action`] of any type. One of up to two words takes no allocation.
+pub struct AnyAction(SmallBox<dyn Erased, S2>);
 
 impl AnyAction {
     /// The action, if it is an `A`.
@@ -64,13 +65,13 @@ impl AnyAction {
 
 impl<A: Action> From<A> for AnyAction {
     fn from(action: A) -> Self {
-        Self(Box::new(action))
+        Self(smallbox!(action))
     }
 }
 
 impl Clone for AnyAction {
     fn clone(&self) -> Self {
-        Self(self.0.boxed())
+        self.0.cloned()
     }
 }
 

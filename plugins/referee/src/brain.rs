@@ -7,6 +7,7 @@ use bevy::{
     prelude::*,
     tasks::ComputeTaskPool,
 };
+use smallbox::{SmallBox, smallbox, space::S8};
 use troupe_modules::{Faults, Findings, ModuleHandle, short_name};
 
 use crate::{AnyAction, Dice, Id, Refusal, Stream, moment::Moment};
@@ -79,7 +80,7 @@ impl<'a> Question<'a> {
 #[derive(Default)]
 pub(crate) struct Thought {
     pub(crate) action: Option<AnyAction>,
-    pub(crate) remember: Option<Box<dyn FnOnce(&mut EntityWorldMut) + Send + Sync>>,
+    pub(crate) remember: Option<SmallBox<dyn FnMut(&mut World, Entity) + Send + Sync, S8>>,
 }
 
 pub(crate) trait Thinker: Send + Sync {
@@ -115,13 +116,13 @@ where
         world: &World,
     ) -> Option<Result<Thought, RunSystemError>> {
         let think = question.with(world.get::<M>(question.actor)?, world);
-        Some(self.0.run_readonly(think, world).map(|Decision { action, memory }| Thought {
-            action,
-            remember: Some(Box::new(|actor| {
-                if let Some(mut old) = actor.get_mut::<M>() {
-                    *old = memory;
+        Some(self.0.run_readonly(think, world).map(|Decision { action, mut memory }| {
+            let remember = move |world: &mut World, actor| {
+                if let Some(mut old) = world.get_mut::<M>(actor) {
+                    std::mem::swap(&mut *old, &mut memory);
                 }
-            })),
+            };
+            Thought { action, remember: Some(smallbox!(remember)) }
         }))
     }
 }

@@ -51,12 +51,16 @@ pub(crate) enum NoPlan {
 
 #[derive(SystemParam)]
 pub(crate) struct Actors<'w, 's> {
-    turns: Query<'w, 's, &'static mut Turn, Without<Frozen>>,
-    seats: Query<'w, 's, (&'static Seat, &'static Id, Entity, Has<Turn>), Without<Frozen>>,
+    seats: Query<
+        'w,
+        's,
+        (&'static Seat, &'static Id, Entity, Option<&'static mut Turn>),
+        Without<Frozen>,
+    >,
     others: Query<
         'w,
         's,
-        (&'static Id, Entity),
+        (&'static Id, Entity, Option<&'static mut Turn>),
         (Or<(With<Turn>, With<HasBrain>)>, Without<Seat>, Without<Frozen>),
     >,
 }
@@ -72,37 +76,53 @@ pub(crate) struct Candidate {
 impl Actors<'_, '_> {
     /// The ticks until anybody is due, and the seats that can act then.
     pub(crate) fn look_ahead(&self, clock: Clock) -> (Option<u64>, Vec<Candidate>) {
+        let turns = self
+            .seats
+            .iter()
+            .map(|(.., turn)| turn)
+            .chain(self.others.iter().map(|(.., turn)| turn));
         let wait = match clock {
-            Clock::Turns => self.turns.iter().filter_map(Turn::wait).min(),
+            Clock::Turns => turns.flatten().fold(None, Turn::sooner),
             Clock::Fixed(_) => Some(1),
         };
-        let is_due = |actor| {
-            self.turns.get(actor).ok().and_then(Turn::wait).is_some_and(|own| Some(own) <= wait)
-        };
+        let is_due = |turn: &Turn| turn.wait().is_some_and(|own| Some(own) <= wait);
         let mut seats: Vec<_> = self
             .seats
             .iter()
-            .map(|(&seat, &id, actor, takes_turns)| Candidate { seat, id, actor, takes_turns })
-            .filter(|candidate| !candidate.takes_turns || is_due(candidate.actor))
+            .filter(|(.., turn)| turn.is_none_or(is_due))
+            .map(|(&seat, &id, actor, turn)| Candidate {
+                seat,
+                id,
+                actor,
+                takes_turns: turn.is_some(),
+            })
             .collect();
         seats.sort_by_key(|candidate| (candidate.seat, candidate.id));
         (wait, seats)
     }
 
-    /// Lets time pass, and returns the actors with no seat that are due.
-    pub(crate) fn advance(&mut self, plan: &Plan, clock: Clock) -> Vec<Due> {
-        if plan.ticks > 0 {
-            self.turns.iter_mut().for_each(|mut turn| turn.recover(plan.ticks));
-        }
-        if !plan.brains_act {
-            return Vec::new();
-        }
-        let is_due = |actor| self.turns.get(actor).map_or(clock != Clock::Turns, Turn::is_due);
-        let due = self.others.iter().filter(|&(_, actor)| is_due(actor));
-        let mut due: Vec<_> = due.map(|(&id, actor)| (id, actor)).collect();
-        due.sort_unstable();
-        let undecided = |(id, actor)| Due { id, actor, thought: Thought::default() };
-        due.into_iter().map(undecided).collect()
+    /// Lets time pass, and lists the actors with no seat that are due.
+    pub(crate) fn advance(&mut self, plan: &Plan, clock: Clock, due: &mut Vec<Due>) {
+        let recover = |mut turn: Mut<Turn>| {
+            if plan.ticks > 0 {
+                turn.recover(plan.ticks);
+            }
+            turn.is_due()
+        };
+        self.seats.iter_mut().for_each(|(.., turn)| _ = turn.map(recover));
+        let mut order = Vec::new();
+        self.others.iter_mut().for_each(|(&id, actor, turn)| {
+            if turn.map_or(clock != Clock::Turns, recover) && plan.brains_act {
+                order.push((id, actor));
+            }
+        });
+        // Each archetype is mostly in order already, which this sort makes use of.
+        order.sort_by_key(|&(id, _)| id);
+        due.extend(order.into_iter().map(|(id, actor)| Due {
+            id,
+            actor,
+            thought: Thought::default(),
+        }));
     }
 }
 

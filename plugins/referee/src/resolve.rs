@@ -125,7 +125,9 @@ pub(crate) fn take_office(world: &mut World) {
         applies.push((name, module, apply));
     }
     accesses.sort_by_key(|&(name, ..)| name);
-    for (name, module, access) in accesses {
+    for (name, module, access) in
+        accesses.into_iter().filter(|&(name, ..)| name != crate::Edit::RULE)
+    {
         declare(world, format!("rule {name}"), module, type_of(apply_actions), access);
     }
     declare(world, "the referee".to_owned(), None, type_of(apply_actions), own);
@@ -134,7 +136,7 @@ pub(crate) fn take_office(world: &mut World) {
 }
 
 pub(crate) fn apply_actions(world: &mut World) {
-    let Moment { inputs, queued, due } = std::mem::take(&mut *world.resource_mut());
+    let Moment { inputs, queued, mut due } = std::mem::take(&mut *world.resource_mut());
     let faults = world.resource::<Faults>().clone();
     let mark = faults.count();
     // After a fault the step will be thrown away, and more of it could only fail the same way.
@@ -154,12 +156,14 @@ pub(crate) fn apply_actions(world: &mut World) {
                 let _ = referee.resolve(world, actor, None, action, [0, serial]);
             }
         }
-        for due in due {
+        for due in due.drain(..) {
             if !is_over(world) {
                 referee.play_brain(world, due);
             }
         }
     });
+    // The next step uses its memory again.
+    world.resource_mut::<Moment>().due = due;
 }
 
 impl Referee {
@@ -191,11 +195,7 @@ impl Referee {
                 .map(|action| self.resolve(world, Some(id), None, action, [id.0, 0]));
             match resolved.unwrap_or(Ok(Turn::COST)) {
                 Ok(cost) => {
-                    if let (Some(remember), Ok(mut actor)) =
-                        (thought.remember, world.get_entity_mut(actor))
-                    {
-                        remember(&mut actor);
-                    }
+                    thought.remember.iter_mut().for_each(|remember| remember(world, actor));
                     // A brain that found a free action could otherwise stop time for everybody.
                     return spend(world, actor, cost.max(1));
                 }
@@ -268,7 +268,13 @@ impl Referee {
         let (rule, module, apply) = match verdict {
             Ok(index) => &mut self.applies[index],
             Err(reason) => {
-                self.audit.inspect(|audit| {
+                world.write_message(Refused {
+                    actor,
+                    seat,
+                    action: action.clone(),
+                    reason: reason.clone(),
+                });
+                if let Some(audit) = self.audit {
                     audit(
                         world,
                         Some(Verdict {
@@ -278,9 +284,8 @@ impl Referee {
                             depth,
                             outcome: Err(&reason),
                         }),
-                    )
-                });
-                world.write_message(Refused { actor, seat, action, reason: reason.clone() });
+                    );
+                }
                 return Err(reason);
             }
         };
@@ -299,10 +304,11 @@ impl Referee {
             self.judge.faults.add(module.as_ref(), &apply.name(), &error);
         }
         world.resource_mut::<Progress>().actions += 1;
-        self.audit.inspect(|audit| {
-            audit(world, Some(Verdict { actor, seat, action: &action, depth, outcome: Ok(rule) }))
-        });
+        let audit = self.audit.map(|audit| (audit, action.clone()));
         world.write_message(Applied { actor, seat, rule, action, depth });
+        if let Some((audit, action)) = audit {
+            audit(world, Some(Verdict { actor, seat, action: &action, depth, outcome: Ok(rule) }));
+        }
         Ok(rule)
     }
 }

@@ -146,8 +146,13 @@ pub(crate) fn step(world: &mut World, source: Source) -> Result<bool, NoPlan> {
         let (has_bot_turn, inputs) = (plan.has_bot_turn, script::note_inputs(world, &plan.inputs));
         let mark = world.resource::<Faults>().count();
         run_step(world, |world| {
-            let due = actors.get_mut(world).map(|mut actors| actors.advance(&plan, clock));
-            moment::begin(world, clock, plan, due.unwrap_or_default());
+            let mut due = std::mem::take(&mut world.resource_mut::<moment::Moment>().due);
+            due.clear();
+            actors
+                .get_mut(world)
+                .into_iter()
+                .for_each(|mut actors| actors.advance(&plan, clock, &mut due));
+            moment::begin(world, clock, plan, due);
         });
         (has_bot_turn, inputs, mark)
     });

@@ -33,6 +33,14 @@ impl Turn {
         (self.speed > 0).then(|| self.debt.max(0).unsigned_abs().div_ceil(self.speed.into()))
     }
 
+    /// The shorter of its wait and another. Most turns are settled with no division.
+    #[inline]
+    pub(crate) fn sooner(other: Option<u64>, own: &Self) -> Option<u64> {
+        let is_later =
+            |other: &u64| own.debt.max(0).unsigned_abs() >= other.saturating_mul(own.speed.into());
+        other.filter(is_later).or_else(|| own.wait())
+    }
+
     pub(crate) fn is_due(&self) -> bool {
         self.debt <= 0 && self.speed > 0
     }

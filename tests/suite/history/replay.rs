@@ -44,7 +44,7 @@ fn undos_loads_switches_and_restarts_are_all_in_the_recording() {
     let disk = Disk::default();
     let mut game = town(1, &disk);
     world(&mut game).record("town").unwrap();
-    world(game.type_text("hj.").settle()).save("a").unwrap();
+    world(game.type_text("lj.").settle()).save("a").unwrap();
     game.type_text("..")
         .settle()
         .type_text("z")

@@ -42,7 +42,7 @@ fn undo_and_redo_go_by_the_humans_moves_until_another_is_made() {
     for state in &states[1..4] {
         assert_eq!(&game.type_text("x").settle().snapshot(), state);
     }
-    game.type_text("h").settle();
+    game.type_text("j").settle();
     assert!(matches!(world(&mut game).redo(), Err(HistoryError::NothingToRedo)));
     assert_eq!(game.type_text("z").settle().snapshot(), states[3]);
 }

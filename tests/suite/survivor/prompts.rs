@@ -71,7 +71,7 @@ fn a_click_travels_through_known_ground_and_bumps_into_its_goal() {
 fn exploring_running_and_resting_end_at_danger() {
     let mut game = without_actors("@...+....\n########.\n########.\n########.\nz........");
     assert_eq!(finish(game.type_text("o")), IVec2::new(7, 4));
-    assert!(has_logged(&game, "You stop, for an enemy is near."));
+    assert!(has_logged(&game, "You stop, for an enemy is in sight."));
 
     let mut game = on_map("@.........\n#####.####");
     assert_eq!(

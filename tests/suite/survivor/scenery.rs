@@ -101,7 +101,7 @@ fn followers_keep_up_and_climb_along_while_the_town_lives_on() {
     let places: std::collections::HashSet<_> =
         (0..9).map(|_| (wait(&mut game, 1), others(&mut game)[1])).collect();
     assert!(places.len() > 1, "the shambler walks on");
-    game.type_text("<T").settle();
+    game.type_text("<T").settle().settle();
     assert!(!is_underground(hero(&mut game)) && has_logged(&game, "The civilian leaves you."));
     assert_eq!(game.all::<Mind, ()>()[0], Mind::new("civilian"));
 }

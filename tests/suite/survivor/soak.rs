@@ -34,20 +34,9 @@ fn assert_invariants(game: &mut TestGame) {
 }
 
 /// Plays until the hero dies or a day has passed.
-fn play(seed: u64, verifies: bool, tally: &mut Tally) {
-    let setup = Setup { size: 75, actors: None, map: None };
-    let own = setup.clone();
-    let verify = move |app: &mut App| {
-        let setup = own.clone();
-        if verifies {
-            app.verify_with(move || {
-                let mut app = App::new();
-                app.add_plugins((MinimalPlugins, TroupePlugins, survivor(setup.clone())));
-                Ok(app)
-            });
-        }
-    };
-    let mut game = TestGame::new(seed, (TroupePlugins, survivor(setup), verify));
+fn play(seed: u64, tally: &mut Tally) {
+    let mut game =
+        TestGame::new(seed, (TroupePlugins, survivor(Setup { size: 75, actors: None, map: None })));
     game.switch("autopilot", ModuleState::On)
         .switch("map_view", ModuleState::Off)
         .watch::<Applied>();
@@ -73,14 +62,14 @@ fn play(seed: u64, verifies: bool, tally: &mut Tally) {
 
 #[test]
 fn a_few_games_hold_the_invariants() {
-    (0..2).for_each(|seed| play(seed, false, &mut default()));
+    (0..2).for_each(|seed| play(seed, &mut default()));
 }
 
 #[test]
 #[ignore = "takes minutes; add --release and --nocapture"]
-fn a_hundred_verified_games_hold_the_invariants_and_use_every_rule_and_behaviour() {
+fn a_hundred_games_hold_the_invariants_and_use_every_rule_and_behaviour() {
     let mut tally = Tally::default();
-    (0..100).for_each(|seed| play(seed, true, &mut tally));
+    (0..100).for_each(|seed| play(seed, &mut tally));
     println!(
         "rules: {:?}\nbehaviours, sampled: {:?}\nthe bot saw the dawn in {} games",
         tally.rules, tally.behaviours, tally.dawns
@@ -92,4 +81,14 @@ fn a_hundred_verified_games_hold_the_invariants_and_use_every_rule_and_behaviour
         );
     }
     assert!((10..=90).contains(&tally.dawns));
+}
+
+#[test]
+#[ignore = "takes minutes; add --release"]
+fn the_same_hundred_pass_verify() {
+    for seed in 0..100 {
+        let report =
+            crate::cli::headless(&format!("--seed {seed} --size 75 --bot --verify --steps 3000"));
+        assert!(report["steps"] == 3000 || !report["outcome"].is_null());
+    }
 }

@@ -57,9 +57,12 @@ fn show(
                 .then(|| (module.name().to_owned(), ModuleState::On)),
         );
     }
-    egui::Grid::new("modules").striped(true).spacing([8.0, 3.0]).min_col_width(30.0).show(
-        ui,
-        |ui| {
+    egui::Grid::new("modules")
+        .striped(true)
+        .spacing([8.0, 3.0])
+        .min_col_width(30.0)
+        .num_columns(5)
+        .show(ui, |ui| {
             for module in &game {
                 switches.extend(row(ui, module));
                 if solo_button(ui, module, &state) {
@@ -72,8 +75,7 @@ fn show(
                 }
                 ui.end_row();
             }
-        },
-    );
+        });
     heading(ui, "Chains");
     ui.horizontal_wrapped(|ui| {
         if let Some(chain) = chains.iter().filter(|chain| ui.button(&chain.name).clicked()).last() {

@@ -31,7 +31,10 @@ pub(crate) fn add(app: &mut App) {
             "Draws sight, paths, scent and shapes",
             show,
             |app: &mut App| {
-                app.add_systems(EguiPrimaryContextPass, context.pipe(paint).in_set(DebugUiSystems));
+                let paint = context.pipe(paint).in_set(DebugUiSystems);
+                #[cfg(feature = "map_view")]
+                let paint = paint.before(troupe_map_view::MapViewSystems::Draw);
+                app.add_systems(EguiPrimaryContextPass, paint);
             },
         );
     }

@@ -86,7 +86,16 @@ fn show(InMut(ui): InMut<egui::Ui>, meter: Res<Meter>, mut awake: MessageWriter<
                 ui.colored_label(color, words).on_hover_text("A time is the mean of 30 frames on the main thread, without the wait for the display.");
             }
         });
+        let most = series.clone().flat_map(values).fold(0.1, f64::max);
+        let decade = 10_f64.powf(most.log10().floor());
+        let step = decade
+            * [0.5, 1.0, 2.0, 5.0]
+                .into_iter()
+                .find(|step| most / decade / step < 3.0)
+                .unwrap_or(5.0);
         let plot = Plot::new(unit)
+            .y_grid_spacer(egui_plot::uniform_grid_spacer(move |_| [step; 3]))
+            .show_grid([false, true])
             .height(room * share)
             .include_y(0.0)
             .include_x(0.0)

@@ -13,6 +13,7 @@ use crate::{panel, place::title_of, widgets::*};
 const SPEEDS: [f32; 4] = [0.25, 1.0, 4.0, 16.0];
 /// Of each type of state, so many changes are listed.
 const LISTED: usize = 30;
+const TOO_LARGE: &str = "changes, and is too large to show";
 
 pub(crate) fn add(app: &mut App) {
     panel::add(app, "Timeline", "Pauses, steps and rewinds the game", show, |_: &mut App| {});
@@ -42,13 +43,13 @@ fn show(InMut(ui): InMut<egui::Ui>, world: &mut World, mut state: Local<State>) 
     let (mut is_paused, mut goal, mut requests) = (was_paused, here, Vec::new());
     ui.horizontal(|ui| {
         let verb = if !is_paused {
-            "Pause"
+            "⏸ Pause"
         } else if here < *reach.end() && !is_replay {
-            "Play on from here"
+            "▶ Play on from here"
         } else {
-            "Play"
+            "▶ Play"
         };
-        is_paused ^= ui.add(egui::Button::new(verb).min_size(egui::vec2(110.0, 0.0))).clicked();
+        is_paused ^= ui.add(egui::Button::new(verb).min_size(egui::vec2(126.0, 0.0))).clicked();
         goal -=
             u64::from(ui.add_enabled(here > *reach.start(), egui::Button::new("Back")).clicked());
         match ui.button("Step").clicked() {
@@ -160,6 +161,7 @@ fn describe(world: &World, before: &Snapshot, after: &Snapshot) -> Vec<(bool, St
             true,
             if changes.len() > 1 { format!("{name}, {} times", changes.len()) } else { name },
         ));
+        lines.extend(changes.is_empty().then(|| (false, format!("  {TOO_LARGE}"))));
         lines.extend(changes.iter().take(LISTED).map(|Change { id, before, after }| {
             let who = id.map(|id| {
                 world
@@ -187,6 +189,9 @@ fn contrast(before: Option<&str>, after: Option<&str>) -> String {
         return after
             .map_or(format!("loses {}", before.unwrap_or("")), |after| format!("gains {after}"));
     };
+    if before.len() + after.len() < 64 {
+        return format!("{before} → {after}");
+    }
     let [old, new] = [before, after].map(|text| text.split_inclusive(", ").collect::<Vec<_>>());
     let start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
     let end = old[start..]
@@ -196,7 +201,11 @@ fn contrast(before: Option<&str>, after: Option<&str>) -> String {
         .take_while(|(old, new)| old == new)
         .count();
     match [old, new].map(|parts| parts[start..parts.len() - end].concat()) {
-        [old, new] if old == new => "changes, and is too large to show".to_owned(),
-        [old, new] => format!("{} → {}", old.trim_end_matches(", "), new.trim_end_matches(", ")),
+        [old, new] if old == new => TOO_LARGE.to_owned(),
+        [old, new] => format!(
+            "… {} → {} …",
+            old.trim_matches([',', ' ', '(']),
+            new.trim_matches([',', ' ', '('])
+        ),
     }
 }

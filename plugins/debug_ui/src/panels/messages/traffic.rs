@@ -106,7 +106,11 @@ impl Traffic {
                 if step.is_some() { live.start } else { live.start.max(channel.next) }..live.end;
             (channel.next, channel.count) = (live.end, channel.count + new.len());
             let credits = std::mem::take(&mut channel.credits);
-            if new.is_empty() || !lists || filter.channel.is_some_and(|wanted| wanted != id) {
+            // The referee's panel has those, and here they would crowd out the rest.
+            let is_verdict =
+                ["Applied", "Refused"].contains(&world.resource::<FlowGraph>().type_name(id));
+            if new.is_empty() || !lists || filter.channel.map_or(is_verdict, |wanted| wanted != id)
+            {
                 continue;
             }
             let systems = world

@@ -74,7 +74,7 @@ pub(super) fn paint(
 ) {
     let (Some(ticks), Some(id)) = (overlays.map, view.level()) else { return };
     let Some(grid) = places.levels.get(id).map(|level| &level.grid) else { return };
-    let (canvas, room) = (whereabouts.canvas(&context), whereabouts.screen.room());
+    let (canvas, room) = (whereabouts.canvas(&context).lowered(), whereabouts.screen.room());
     let [first, last] =
         [room.min, room.max].map(|corner| view.world_to_cell(view.screen_to_world(corner)));
     let (area, middle) =

@@ -1,5 +1,15 @@
 //! Survivor's frame from the hero's move to the hero's next turn, with everybody else's turns in it.
 
+#[path = "../examples/survivor"]
+#[expect(dead_code, reason = "the front end uses the rest")]
+mod example {
+    pub mod game;
+}
+
+#[path = "ratios/timing.rs"]
+#[expect(dead_code, reason = "the other benchmarks use the rest")]
+mod timing;
+
 use bevy::prelude::*;
 use bevy_troupe::{prelude::*, testing::TestGame};
 
@@ -8,12 +18,16 @@ use crate::{
     timing::{millis, percentile, resident},
 };
 
+/// As in the game itself.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A game day.
 const ROUNDS: usize = 720;
 /// The cities take turns after so many rounds, so that a drifting machine slows all alike.
 const STINT: usize = 60;
 
-pub fn survivor(setup: Setup) -> SurvivorPlugin {
+fn survivor(setup: Setup) -> SurvivorPlugin {
     setup.validate().unwrap();
     SurvivorPlugin { setup, ..SurvivorPlugin::read(None).unwrap() }
 }
@@ -22,11 +36,27 @@ fn start(size: u32, actors: u32) -> TestGame {
     let endless = |app: &mut App| app.world_mut().resource_mut::<NextGame>().endless = true;
     TestGame::new(
         1,
-        (TroupePlugins, survivor(Setup { size, actors: Some(actors), map: None }), endless),
+        (
+            TroupePlugins,
+            DebugUiPlugin::default(),
+            survivor(Setup { size, actors: Some(actors), map: None }),
+            endless,
+        ),
     )
 }
 
-pub fn run() {
+fn main() {
+    let threads = std::env::var("THREADS")
+        .map_or(bevy::tasks::available_parallelism(), |text| text.parse().unwrap());
+    bevy::tasks::ComputeTaskPool::get_or_init(|| {
+        bevy::tasks::TaskPoolBuilder::new().num_threads(threads).build()
+    });
+    let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
+    let benchmarks: [(&str, fn()); 3] = [("panels", panels), ("round", rounds), ("view", view)];
+    benchmarks.iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, run)| run());
+}
+
+fn rounds() {
     let sizes = [(316, 1000), (1000, 10_000), (3162, 100_000)];
     let mut cities = sizes.map(|(size, actors)| (start(size, actors), Vec::new(), [0; 2]));
     for _ in 0..ROUNDS / STINT {
@@ -60,7 +90,7 @@ pub fn run() {
 }
 
 /// A frame in which the view has to be worked out afresh, and no step runs.
-pub fn view() {
+fn view() {
     let [mut small, mut large] = [100, 4096].map(|size| start(size, 100));
     let frame = |game: &mut TestGame| millis(|| _ = game.frame());
     crate::timing::compare(
@@ -71,4 +101,34 @@ pub fn view() {
         || frame(&mut large),
         || frame(&mut small),
     );
+}
+
+/// A round of 10,000 actors with the debug UI open, and the drawing of each panel after it.
+fn panels() {
+    let mut game = start(1000, 10_000);
+    let world = game.app.world_mut();
+    let selected = world.query_filtered::<Entity, With<Mind>>().iter(world).next();
+    let mut debug = game.resource_mut::<DebugUi>();
+    (debug.folder, debug.selected) = (None, selected);
+    let context = egui::Context::default();
+    let screen_rect = Some(egui::Rect::from_min_size(default(), egui::vec2(440.0, 720.0)));
+    let show = |game: &mut TestGame| {
+        let input = egui::RawInput { screen_rect, ..default() };
+        let output = context.run_ui(input, |ui| DebugUi::show(game.app.world_mut(), ui));
+        context.tessellate(output.shapes, 1.0);
+    };
+    for panel in
+        ["Modules", "Flow", "Inspector", "Overlays", "Timeline", "Referee", "Messages", "Speed"]
+    {
+        game.resource_mut::<DebugUi>().open(panel);
+        let (mut rounds, mut draws): (Vec<_>, Vec<_>) = (0..STINT)
+            .map(|_| (millis(|| game.act(Wait).unwrap()), millis(|| show(&mut game))))
+            .unzip();
+        let [round, draw] = [&mut rounds, &mut draws].map(|times| percentile(times, 50));
+        let history = game.resource::<History>().size();
+        println!(
+            "{panel}: a round {round:.1} ms, the dock {draw:.2} ms; {} MB besides the history",
+            resident().unwrap_or(0).saturating_sub(history) >> 20
+        );
+    }
 }
