@@ -41,6 +41,7 @@ fn main() -> AppExit {
         let Flags { map, size, actors } = &launch.flags;
         let file: SetupFile = launch.setup()?;
         let game = SurvivorPlugin::read(launch.assets_folder()?)?;
+        game.files.overrides()?.iter().for_each(|file| eprintln!("Using {}.", file.display()));
         let setup = Setup {
             size: size.or(file.size).unwrap_or(Setup::default().size),
             actors: actors.or(file.actors),

@@ -153,8 +153,7 @@ fn messages_name_their_writer_and_a_match_pauses_the_game_in_its_step() {
 fn the_referee_shows_trees_refusals_and_the_queue_and_takes_an_action_by_hand() {
     let mut desk = on("@E#s", "Referee");
     assert!(desk.click("Turn queue").shows("speed 50"));
-    desk.click("By hand").harness.get_by_value("Rule").click();
-    desk.run().harness.get_by_label("walk").click_accesskit();
+    desk.click("By hand");
     assert!(desk.fill("as in Walk(East)", "Walk(Up)").click("Submit").shows("At character 6"));
     assert!(
         desk.fill("as in Walk(East)", "Walk(West)")

@@ -16,7 +16,7 @@ use crate::{
     Match, NewMatch, Play, Resign, Stage, Stop, Witnessed, Words,
     game::seats,
     players::has_match,
-    words::{name_of, news, status},
+    words::{is_ours, name_of, news, status},
 };
 
 /// So many empty lines scroll another player's secrets out of sight.
@@ -87,9 +87,12 @@ fn report<G: Words>(
     // Several humans share one screen, so they hear only what anybody may.
     let listener = listener(sitting.seats(), &seats);
     let heard = witnessed.read().filter(|witnessed| witnessed.observer == listener);
-    let lines = heard
-        .map(|witnessed| news(&sitting, witnessed))
-        .chain(refusals.read().map(|refused| refused.reason.to_string()));
+    let lines = heard.map(|witnessed| news(&sitting, witnessed)).chain(
+        refusals
+            .read()
+            .filter(|refused| is_ours(refused, &seats))
+            .map(|refused| refused.reason.to_string()),
+    );
     lines.chain(notices.read().map(|notice| notice.text.clone())).for_each(|line| {
         let start = if std::mem::take(&mut console.has_prompted) { "\n" } else { "" };
         say(&format!("{start}{line}\n"))
@@ -134,7 +137,7 @@ fn ask<G: Words>(
     let hint = if is_over {
         "Type new, undo or quit.".to_owned()
     } else {
-        format!("{}\n{COMMANDS}", G::HINT)
+        format!("{}\n{}", G::HINT, if seats.is_guest() { "Or: resign, quit." } else { COMMANDS })
     };
     if !std::mem::replace(&mut console.has_hinted, true) {
         say(&format!("{hint}\n"));

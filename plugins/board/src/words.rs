@@ -43,3 +43,8 @@ pub(crate) fn status<G: Words>(sitting: &Match<G>) -> String {
     let due: Vec<_> = sitting.due().map(|seat| name_of(sitting, seat)).collect();
     format!("{} to move.", due.join(" and "))
 }
+
+/// A host is not shown what a guest has tried.
+pub(crate) fn is_ours(refused: &troupe_referee::Refused, seats: &troupe_referee::Seats) -> bool {
+    seats.is_guest() || refused.seat.is_none_or(|seat| seats.is_local_human(seat))
+}

@@ -24,9 +24,22 @@ impl Files {
         Self { built_in, folder: folder.map(Path::to_owned) }
     }
 
-    /// Whether the folder holds any of them.
-    pub fn overrides_any(&self) -> bool {
-        self.stamps().iter().any(Option::is_some)
+    /// The folder's files that take the place of built-in ones. A folder with none is a mistake.
+    pub fn overrides(&self) -> Result<Vec<PathBuf>, ContentError> {
+        let found: Vec<_> = self.candidates().filter(|file| file.exists()).collect();
+        match self.candidates().next().filter(|_| found.is_empty()) {
+            Some(file) => Err(ContentError(format!(
+                "{}: there is no such file, nor any other of the game's. Check the folder.",
+                file.display()
+            ))),
+            None => Ok(found),
+        }
+    }
+
+    fn candidates(&self) -> impl Iterator<Item = PathBuf> {
+        self.folder
+            .iter()
+            .flat_map(|folder| self.built_in.iter().map(|(path, _)| folder.join(path)))
     }
 
     /// Parses one file.
@@ -123,10 +136,6 @@ impl Files {
             let about = file.metadata().ok()?;
             Some((about.modified().ok()?, about.len()))
         };
-        let files = self
-            .folder
-            .iter()
-            .flat_map(|folder| self.built_in.iter().map(|(path, _)| folder.join(path)));
-        files.map(stamp).collect()
+        self.candidates().map(stamp).collect()
     }
 }

@@ -41,22 +41,19 @@ pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, ContentE
         let (file, start, end, problem) =
             (path.display(), error.span.start, error.span.end, error.code);
         let cure = match problem {
-            Message(_) | InvalidValueForType { .. } | NoSuchEnumVariant { .. } => {
-                "Change that value."
-            }
+            Message(_) | InvalidValueForType { .. } | NoSuchEnumVariant { .. } => "Change that.",
             IntegerOutOfBounds => "Use a smaller number that is not negative.",
             NoSuchStructField { .. } | DuplicateStructField { .. } => {
                 "Rename or remove that field."
             }
             MissingStructField { .. } => "Add it.",
-            _ => "The file is written as `(name: value, name: value)`.",
+            _ => {
+                "Check the brackets, commas and quotes there. A field is written as `name: value`."
+            }
         };
         let is_named = matches!(
             problem,
-            NoSuchStructField { .. }
-                | DuplicateStructField { .. }
-                | MissingStructField { .. }
-                | ExpectedComma
+            NoSuchStructField { .. } | DuplicateStructField { .. } | MissingStructField { .. }
         );
         let field = field_before(&text, end.line, end.col).filter(|_| !is_named);
         let field = field.map(|field| format!("in `{field}`: ")).unwrap_or_default();

@@ -47,15 +47,15 @@ pub(crate) fn draw(world: &mut World, panels: &mut SystemState<Panels>) -> Resul
 pub(crate) fn show(world: &mut World, ui: &mut egui::Ui) {
     let (panels, folder) =
         (world.resource::<AllPanels>().to_vec(), world.resource::<DebugUi>().folder.clone());
-    let mut layout = world.remove_resource().unwrap_or_else(|| {
+    let Some(mut layout) = world.remove_resource::<Layout>() else {
         let kept = folder.as_deref().and_then(Layout::read);
         let layout = kept.unwrap_or_else(|| Layout::new(panels.iter().map(|panel| panel.title)));
-        panels
-            .iter()
-            .filter(|panel| layout.closed.iter().any(|title| title == panel.title))
-            .for_each(|panel| switch(world, panel, ModuleState::Off));
-        layout
-    });
+        let closed =
+            panels.iter().filter(|panel| layout.closed.iter().any(|title| title == panel.title));
+        closed.for_each(|panel| switch(world, panel, ModuleState::Off));
+        // Those switches land in the next frame.
+        return world.insert_resource(layout);
+    };
     follow_modules(&mut layout, &panels);
     let wanted = world.resource_mut::<DebugUi>().bypass_change_detection().wanted.take();
     wanted
@@ -65,14 +65,17 @@ pub(crate) fn show(world: &mut World, ui: &mut egui::Ui) {
     dress(ui);
     let mut style = egui_dock::Style::from_egui(ui.style());
     (style.dock_area_padding, style.tab.tab_body.inner_margin) = (None, egui::Margin::same(7));
+    style.tab_bar.show_scroll_bar_on_overflow = false;
     let has_closed = panels.iter().any(|panel| !panel.module.is_showing());
     let area = DockArea::new(&mut layout.dock)
         .style(style)
         .show_add_buttons(has_closed)
         .show_add_popup(true);
+    let mut viewer = Viewer { world, panels: &panels, adds_to: None };
     area.show_leaf_close_all_buttons(false)
         .show_leaf_collapse_buttons(false)
-        .show_inside(ui, &mut Viewer { world, panels: &panels });
+        .show_inside(ui, &mut viewer);
+    viewer.adds_to.inspect(|&path| layout.dock.set_focused_node_and_surface(path));
 
     layout.closed = panels
         .iter()
@@ -120,6 +123,7 @@ fn switch(world: &mut World, panel: &Panel, state: ModuleState) {
 struct Viewer<'a> {
     world: &'a mut World,
     panels: &'a [Panel],
+    adds_to: Option<NodePath>,
 }
 
 impl TabViewer for Viewer<'_> {
@@ -150,10 +154,11 @@ impl TabViewer for Viewer<'_> {
         OnCloseResponse::Ignore
     }
 
-    fn add_popup(&mut self, ui: &mut egui::Ui, _: NodePath) {
+    fn add_popup(&mut self, ui: &mut egui::Ui, path: NodePath) {
         ui.set_min_width(100.0);
         for panel in self.panels.iter().filter(|panel| !panel.module.is_showing()) {
             if ui.button(panel.title).clicked() {
+                self.adds_to = Some(path);
                 switch(self.world, panel, ModuleState::On);
             }
         }

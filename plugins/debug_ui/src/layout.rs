@@ -36,7 +36,17 @@ impl Layout {
     /// One that cannot be read is as good as none.
     pub(crate) fn read(folder: &Path) -> Option<Self> {
         let on_file = std::fs::read_to_string(folder.join(FILE)).ok()?;
-        ron::from_str(&on_file).ok().map(|layout| Self { on_file, ..layout })
+        let mut layout: Self = ron::from_str(&on_file).ok()?;
+        // egui_dock keeps where a floating window's tabs were, and not where it was.
+        for surface in layout.dock.iter_surfaces_mut() {
+            if let egui_dock::Surface::Window(tree, window) = surface
+                && let Some(area) =
+                    tree.root_node().and_then(|node| node.rect()).filter(|area| area.is_finite())
+            {
+                window.set_position(area.min).set_size(area.size());
+            }
+        }
+        Some(Self { on_file, ..layout })
     }
 
     pub(crate) fn write(&mut self, folder: &Path) {

@@ -29,8 +29,11 @@ fn stop_when_idle(
     status: Res<Status>,
     findings: Res<Findings>,
     seats: Res<Seats>,
-    mut exit: MessageWriter<AppExit>,
+    mut exit: ResMut<Messages<AppExit>>,
 ) {
+    if !exit.is_empty() && !findings.has_errors() {
+        return;
+    }
     if findings.has_errors() {
         exit.write(AppExit::error());
     } else if *status != Status::Running && (*status != Status::Waiting || seats.company.is_none())

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use clap::Args;
 use troupe_net::{HostOptions, JoinOptions, Link, NetRequest, Party, Presence, seat_secret};
+use troupe_referee::Outcome;
 
 use crate::{LaunchError, Options, exit::Run};
 
@@ -67,7 +68,11 @@ pub(crate) fn connect(app: &mut App, options: &Options) -> Result<(), LaunchErro
     app.world_mut().write_message(request);
     app.add_systems(
         Update,
-        (tell_link.run_if(resource_changed::<Link>), tell_party.run_if(resource_changed::<Party>))
+        (
+            tell_link.run_if(resource_changed::<Link>),
+            tell_party.run_if(resource_changed::<Party>),
+            tell_outcome.run_if(resource_added::<Outcome>),
+        )
             .chain(),
     );
     Ok(())
@@ -83,6 +88,14 @@ fn tell_link(link: Res<Link>, run: Res<Run>, mut exit: MessageWriter<AppExit>) {
         Link::Joined { seat: Some((_, secret)) } => {
             eprintln!("{link} To take it back after a drop, add: --secret {secret}");
         }
+        Link::Joined { seat: None } if run.options.net.secret.is_some() => {
+            eprintln!("{link} No seat has that secret, and none is open. Check --secret.");
+        }
+        Link::Joined { seat: None }
+            if !run.options.net.watch && (run.options.bot || !run.options.is_unattended()) =>
+        {
+            eprintln!("{link} No seat is open. To take back your own, pass its --secret.");
+        }
         Link::Ended { reason, is_failure: true } if run.options.headless => {
             exit.write(LaunchError::failure(reason).exit());
         }
@@ -91,6 +104,12 @@ fn tell_link(link: Res<Link>, run: Res<Run>, mut exit: MessageWriter<AppExit>) {
             exit.write(AppExit::Success);
         }
         _ => eprintln!("{link}"),
+    }
+}
+
+fn tell_outcome(outcome: Res<Outcome>, run: Res<Run>) {
+    if run.options.is_unattended() {
+        eprintln!("{}", outcome.summary.replace(char::is_control, " "));
     }
 }
 

@@ -80,9 +80,11 @@ fn add_or_explain(app: &mut App, plugins: PluginGroupBuilder) -> Result<(), Laun
     })
 }
 
-fn sleep_between_turns(clock: Res<Clock>, mut settings: ResMut<WinitSettings>) {
+fn sleep_between_turns(clock: Res<Clock>, run: Res<Run>, mut settings: ResMut<WinitSettings>) {
     if *clock == Clock::Turns {
-        let mode = UpdateMode::reactive_low_power(Duration::from_secs(15));
+        // Edits of the assets are looked for in frames.
+        let nap = Duration::from_secs(if run.options.assets.is_some() { 1 } else { 15 });
+        let mode = UpdateMode::reactive_low_power(nap);
         *settings = WinitSettings { focused_mode: mode, unfocused_mode: mode };
     }
 }

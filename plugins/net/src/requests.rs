@@ -117,6 +117,9 @@ pub(crate) fn resolve(text: &str) -> Result<SocketAddr, String> {
         && !text.starts_with("::")
     {
         return Ok((loopback, port).into());
+    } else if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        // The system would read it as an address.
+        return Err(format!("{text} is no port. Use one from 0 to 65535."));
     }
     let is_bare = text.parse::<IpAddr>().is_ok() || !text.contains(':');
     let found =

@@ -168,3 +168,10 @@ fn wrong_flags_are_bad_usage() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(words), "{output:?}");
     }
 }
+
+#[test]
+fn a_number_that_is_too_large_for_a_port_is_not_taken_for_an_address() {
+    let output = crate::cli::example("tictactoe", "--headless --host 99999").output().unwrap();
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(errors.ends_with("99999 is no port. Use one from 0 to 65535.\n"), "{errors}");
+}

@@ -38,17 +38,17 @@ fn a_new_monster_needs_no_rust_and_a_save_names_it() {
 #[test]
 fn a_mistake_names_the_file_the_line_and_the_field() {
     for (file, from, to, words) in [
-        ("creatures", "speed: 80", "sped: 80", ["creatures.ron:26:", "sped"]),
-        ("creatures", "speed: 80", "speed: fast", ["creatures.ron:26:", "in `speed`"]),
-        ("creatures", "speed: 80", "speed: 0", ["creatures.ron:26:", "in `speed` of \"zombie\""]),
+        ("creatures", "speed: 80", "sped: 80", ["creatures.ron:28:", "sped"]),
+        ("creatures", "speed: 80", "speed: fast", ["creatures.ron:28:", "in `speed`"]),
+        ("creatures", "speed: 80", "speed: 0", ["creatures.ron:28:", "in `speed` of \"zombie\""]),
         (
             "creatures",
             "mind: \"hunter\"",
             "mind: \"huntr\"",
-            ["creatures.ron:25:", "no mind \"huntr\". Use \"hunter\""],
+            ["creatures.ron:27:", "no mind \"huntr\". Use \"hunter\""],
         ),
-        ("creatures", "\"brute\"", "\"zombie\"", ["creatures.ron:28:", "defined twice"]),
-        ("creatures", "mark: 'z'", "mark: '#'", ["creatures.ron:25:", "\"wall\" has the same"]),
+        ("creatures", "\"brute\"", "\"zombie\"", ["creatures.ron:30:", "defined twice"]),
+        ("creatures", "mark: 'z'", "mark: '#'", ["creatures.ron:27:", "\"wall\" has the same"]),
         ("items", "ammo: \"shells\"", "ammo: \"bread\"", ["items.ron:15:", "no ammunition"]),
         ("loot", "\"rubber boots\"", "\"boots\"", ["loot.ron:8:", "no item \"boots\""]),
         ("minds", "Sniff", "Smell", ["minds.ron:5:", "Smell"]),
@@ -72,7 +72,7 @@ fn an_edit_reaches_the_running_game_as_an_input_that_undo_and_replay_know() {
     wait(&mut game, 2);
     edit(folder.path(), "creatures", "speed: 80", "speed 150");
     assert_eq!(look(&mut game), 80);
-    assert!(has_logged(&game, "creatures.ron:26:"));
+    assert!(has_logged(&game, "creatures.ron:28:"));
 
     edit(folder.path(), "creatures", "speed: 80", "speed: 150");
     assert_eq!((look(&mut game), game.progress().inputs), (150, 2));

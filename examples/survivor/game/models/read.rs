@@ -108,6 +108,16 @@ fn check_creatures(models: &Models, files: &Files) -> Checked {
         creature.rises_as.iter().try_for_each(|other| {
             files.check_name(at("rises_as"), other, &models.creatures, "creature")
         })?;
+        files.check(
+            at("infects"),
+            creature.infects <= 100,
+            "it is a chance in 100. Use 100 at most.",
+        )?;
+        files.check(
+            at("color"),
+            creature.look.color < 1 << 24,
+            "it has too many digits. Write it as 0xRRGGBB.",
+        )?;
         files.check(at("health"), creature.health > 0, "it is 0. Use 1 or more.")?;
         files.check(at("damage"), creature.damage.0 <= creature.damage.1, ORDER)?;
         files.check(

@@ -36,6 +36,7 @@ pub(super) fn keep_log<G: Looks>(
     sitting: Res<Match<G>>,
     mut witnessed: MessageReader<Witnessed<G::Move>>,
     mut refusals: MessageReader<Refused>,
+    seats: Res<Seats>,
     (mut started, mut restored): (MessageReader<GameStarted>, MessageReader<Restored>),
     mut log: ResMut<Log>,
 ) {
@@ -51,8 +52,12 @@ pub(super) fn keep_log<G: Looks>(
     }
     let surplus = log.lines.len().saturating_sub(LONGEST_LOG);
     log.lines.drain(..surplus);
-    log.refusal =
-        refusals.read().last().map(|refused| refused.reason.to_string()).or(log.refusal.take());
+    log.refusal = refusals
+        .read()
+        .filter(|refused| crate::words::is_ours(refused, &seats))
+        .last()
+        .map(|refused| refused.reason.to_string())
+        .or(log.refusal.take());
 }
 
 pub(super) fn show<G: Looks>(

@@ -47,7 +47,8 @@ fn show(
     let before = world.resource::<DebugUi>().selected;
     let mut selected = before.filter(|&entity| world.get_entity(entity).is_ok());
     ui.horizontal(|ui| {
-        ui.toggle_value(&mut state.is_picking, "Pick on screen");
+        state.is_picking ^=
+            ui.add(egui::Button::new("Pick on screen").selected(state.is_picking)).clicked();
         field(ui, &mut state.search, "name or id", 130.0);
         selected.take_if(|_| ui.button("Clear").clicked());
     });

@@ -120,7 +120,7 @@ enum Page {
 #[derive(Default)]
 struct State {
     page: Page,
-    rule: &'static str,
+    rule: Option<&'static str>,
     text: String,
     has_no_seat: bool,
     problem: String,
@@ -232,21 +232,26 @@ fn by_hand(ui: &mut egui::Ui, world: &mut World, state: &mut State) {
         .or(world.query::<&Seat>().iter(world).min().copied())
         .filter(|_| !state.has_no_seat);
     ui.horizontal(|ui| {
-        let chosen = if state.rule.is_empty() { "Rule" } else { state.rule };
-        egui::ComboBox::from_id_salt("rule").selected_text(chosen).height(300.0).show_ui(
-            ui,
-            |ui| {
-                Roster::of(world)
-                    .rules
-                    .into_iter()
-                    .for_each(|rule| _ = ui.selectable_value(&mut state.rule, rule, rule));
-            },
-        );
-        field(ui, &mut state.text, "as in Walk(East)", 140.0);
-        ui.checkbox(&mut state.has_no_seat, "No seat");
-        if ui.add_enabled(!state.rule.is_empty(), egui::Button::new("Submit")).clicked() {
+        let entered = field(ui, &mut state.text, "as in Walk(East)", ui.available_width() - 230.0)
+            .lost_focus()
+            && ui.input(|input| input.key_pressed(egui::Key::Enter));
+        let (rules, chosen) = (Roster::of(world).rules, state.rule.unwrap_or("Any rule"));
+        egui::ComboBox::from_id_salt("rule")
+            .selected_text(chosen)
+            .width(80.0)
+            .truncate()
+            .height(300.0)
+            .show_ui(ui, |ui| {
+                ui.selectable_value(&mut state.rule, None, "Any rule");
+                rules
+                    .iter()
+                    .for_each(|&rule| _ = ui.selectable_value(&mut state.rule, Some(rule), rule));
+            });
+        ui.checkbox(&mut state.has_no_seat, "No seat")
+            .on_hover_text("It has no actor, and takes no time.");
+        if ui.button("Submit").clicked() || entered {
             state.problem.clear();
-            match (AnyAction::parse(world, state.rule, &state.text), seat) {
+            match (read_action(world, &rules, state), seat) {
                 (Ok(action), Some(seat)) => world.resource_mut::<Seats>().submit(seat, action),
                 (Ok(action), None) => world.resource_mut::<Seats>().intervene(action),
                 (Err(problem), _) => state.problem = problem,
@@ -256,5 +261,19 @@ fn by_hand(ui: &mut egui::Ui, world: &mut World, state: &mut State) {
     });
     if !state.problem.is_empty() {
         ui.colored_label(RED, &state.problem);
+    }
+}
+
+/// Unless a rule is chosen, it is the one that has the action's name, or the only one that can read it.
+fn read_action(world: &World, rules: &[&'static str], state: &State) -> Result<AnyAction, String> {
+    let name = state.text.split('(').next().unwrap_or_default().trim();
+    let mut readings =
+        rules.iter().filter_map(|rule| AnyAction::parse(world, rule, &state.text).ok());
+    match state.rule.or(rules.iter().copied().find(|rule| rule.eq_ignore_ascii_case(name))) {
+        Some(rule) => AnyAction::parse(world, rule, &state.text),
+        None => readings
+            .next()
+            .filter(|_| readings.next().is_none())
+            .ok_or("Choose the rule that this is for.".to_owned()),
     }
 }

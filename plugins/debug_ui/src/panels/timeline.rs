@@ -83,6 +83,10 @@ fn show(InMut(ui): InMut<egui::Ui>, world: &mut World, mut state: Local<State>) 
         }));
         hint(ui, format!("{:.1} MB kept", world.resource::<History>().size() as f32 / 1e6));
     });
+    if was_paused && !is_paused {
+        // Keys that were pressed meanwhile were not meant for now.
+        world.resource_mut::<troupe_referee::Seats>().take_all();
+    }
     if goal != here {
         is_paused = true;
         requests.push(if is_replay {

@@ -141,7 +141,9 @@ impl Host {
                 seat_secret(world, seat)
             });
         }
-        chair.name = plain(&hello.name, limits::NAME_LENGTH);
+        if !hello.name.is_empty() {
+            chair.name = plain(&hello.name, limits::NAME_LENGTH);
+        }
         welcome(world, caller, chair.secrets.last().map(|secret| (seat, secret.clone())));
     }
 
