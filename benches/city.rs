@@ -18,10 +18,6 @@ use crate::{
     timing::{millis, percentile, resident},
 };
 
-/// As in the game itself.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// A game day.
 const ROUNDS: usize = 720;
 /// The cities take turns after so many rounds, so that a drifting machine slows all alike.
@@ -52,7 +48,7 @@ fn main() {
         bevy::tasks::TaskPoolBuilder::new().num_threads(threads).build()
     });
     let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
-    let benchmarks: [(&str, fn()); 3] = [("panels", panels), ("round", rounds), ("view", view)];
+    let benchmarks: [(&str, fn()); 3] = [("round", rounds), ("view", view), ("panels", panels)];
     benchmarks.iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, run)| run());
 }
 
@@ -73,13 +69,14 @@ fn rounds() {
     }
     let mut last = None;
     for ((mut game, mut times, [idle, all]), (size, actors)) in cities.into_iter().zip(sizes) {
+        let first_hour = percentile(&mut times[..30].to_vec(), 50);
         let [median, p99, worst] = [50, 99, 100].map(|percent| percentile(&mut times, percent));
         let growth = last
             .replace(median)
             .map(|last| format!(", {:.1}x the last (target 15x)", median / last));
         println!(
             "round, size {size}, {actors} actors ({} at the end, {} actions a round, {}% only wait): \
-             median {median:.2} ms, p99 {p99:.2} ms, worst {worst:.2} ms{}; the process holds {} MB",
+             first hour {first_hour:.2} ms, median {median:.2} ms, p99 {p99:.2} ms, worst {worst:.2} ms{}; the process holds {} MB",
             game.all::<Id, With<Mind>>().len(),
             game.progress().actions as usize / ROUNDS,
             100 * idle / all,

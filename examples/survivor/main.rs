@@ -10,10 +10,6 @@ use bevy::prelude::*;
 use bevy_troupe::prelude::*;
 use game::{Setup, SurvivorPlugin};
 
-/// A large city's state is spread wide, and this allocator's large pages make a round a quarter faster.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// A zombie-survival roguelike. Press ? for help and F12 for the debug UI.
 #[derive(clap::Args)]
 struct Flags {

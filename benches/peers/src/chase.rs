@@ -3,8 +3,13 @@
 use std::collections::HashSet;
 
 use bevy::{app::TaskPoolThreadAssignmentPolicy, prelude::*};
-use bevy_troupe::{prelude::*, referee::rand::{SeedableRng, seq::SliceRandom}};
-use bracket_pathfinding::prelude::{Algorithm2D, BaseMap, DistanceAlg, Point, SmallVec, a_star_search, field_of_view};
+use bevy_troupe::{
+    prelude::*,
+    referee::rand::{SeedableRng, seq::SliceRandom},
+};
+use bracket_pathfinding::prelude::{
+    Algorithm2D, BaseMap, DistanceAlg, Point, SmallVec, a_star_search, field_of_view,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::{Map, race};
@@ -17,29 +22,45 @@ const CELLS_EACH: usize = 40;
 pub fn run(maps: &[Map]) {
     let threads = std::env::var("THREADS").map_or(2, |text| text.parse().unwrap());
     let mut pool = TaskPoolPlugin::default();
-    pool.task_pool_options.compute = TaskPoolThreadAssignmentPolicy { min_threads: threads, max_threads: threads, ..pool.task_pool_options.compute };
+    pool.task_pool_options.compute = TaskPoolThreadAssignmentPolicy {
+        min_threads: threads,
+        max_threads: threads,
+        ..pool.task_pool_options.compute
+    };
     App::new().add_plugins(pool);
-    let times: Vec<_> = maps.iter().map(|map| {
-        let mut cells: Vec<_> = map.grid.cells().filter(|&cell| map.grid.is_walkable(cell)).collect();
-        let count = cells.len() / CELLS_EACH;
-        let mut cells = cells.partial_shuffle(&mut Stream::seed_from_u64(1), count).0.to_vec();
-        cells.sort_by_key(|cell| (cell.y, cell.x));
-        let (mut ours, mut theirs) = (troupe(&map.grid, &cells), tutorial(&map.grid, &cells));
-        let round = |app: &mut App| {
-            app.update();
-            app.world().resource::<Blows>().0
-        };
-        let times = race(100, 1, [
-            &mut || {
-                ours.world_mut().resource_mut::<Pace>().stop_at.iter_mut().for_each(|last| *last += 1);
-                round(&mut ours)
-            },
-            &mut || round(&mut theirs),
-        ]);
-        let blows = [&ours, &theirs].map(|app| app.world().resource::<Blows>().0);
-        println!("{}: {count} actors, blows {blows:?}", map.name);
-        times
-    }).collect();
+    let times: Vec<_> = maps
+        .iter()
+        .map(|map| {
+            let mut cells: Vec<_> =
+                map.grid.cells().filter(|&cell| map.grid.is_walkable(cell)).collect();
+            let count = cells.len() / CELLS_EACH;
+            let mut cells = cells.partial_shuffle(&mut Stream::seed_from_u64(1), count).0.to_vec();
+            cells.sort_by_key(|cell| (cell.y, cell.x));
+            let (mut ours, mut theirs) = (troupe(&map.grid, &cells), tutorial(&map.grid, &cells));
+            let round = |app: &mut App| {
+                app.update();
+                app.world().resource::<Blows>().0
+            };
+            let times = race(
+                100,
+                1,
+                [
+                    &mut || {
+                        ours.world_mut()
+                            .resource_mut::<Pace>()
+                            .stop_at
+                            .iter_mut()
+                            .for_each(|last| *last += 1);
+                        round(&mut ours)
+                    },
+                    &mut || round(&mut theirs),
+                ],
+            );
+            let blows = [&ours, &theirs].map(|app| app.world().resource::<Blows>().0);
+            println!("{}: {count} actors, blows {blows:?}", map.name);
+            times
+        })
+        .collect();
     crate::report(&format!("a round of chasing, {threads} threads"), Some(5.0), &times);
 }
 
@@ -53,7 +74,9 @@ struct Walk(Direction);
 struct Strike;
 
 fn troupe(grid: &Grid, cells: &[IVec2]) -> App {
-    let can_walk = |act: Act<Walk>, places: Places| -> Result<(), Refusal> { Ok(places.check_free(places.of(act.actor()?)?.step(act.0))?) };
+    let can_walk = |act: Act<Walk>, places: Places| -> Result<(), Refusal> {
+        Ok(places.check_free(places.of(act.actor()?)?.step(act.0))?)
+    };
     let walk = |act: Act<Walk>, places: Query<&Position>, mut commands: Commands| -> Result {
         commands.entity(act.actor()?).insert(places.get(act.actor()?)?.step(act.0));
         Ok(())
@@ -63,7 +86,13 @@ fn troupe(grid: &Grid, cells: &[IVec2]) -> App {
         let level = levels.add("map", grid.clone());
         for (index, &cell) in cells.iter().enumerate() {
             let side = if index % PREY == 0 { "prey" } else { "monster" };
-            commands.spawn((level.at(cell), Solid, Sight(SIGHT), Faction::new(side), Mind::new(side)));
+            commands.spawn((
+                level.at(cell),
+                Solid,
+                Sight(SIGHT),
+                Faction::new(side),
+                Mind::new(side),
+            ));
         }
     };
     let mut app = App::new();
@@ -73,7 +102,12 @@ fn troupe(grid: &Grid, cells: &[IVec2]) -> App {
         .add_rule("walk", can_walk, walk)
         .add_rule("strike", allow, |_: Act<Strike>, mut blows: ResMut<Blows>| blows.0 += 1)
         .add_mind("prey", Behaviours::walking_with(Walk).then(Wander { rest_percent: 0 }))
-        .add_mind("monster", Behaviours::walking_with(Walk).then(Chase::new(["prey"], |_| Strike)).then(Wander { rest_percent: 0 }))
+        .add_mind(
+            "monster",
+            Behaviours::walking_with(Walk)
+                .then(Chase::new(["prey"], |_| Strike))
+                .then(Wander { rest_percent: 0 }),
+        )
         .add_systems(Start, start);
     app.world_mut().resource_mut::<Pace>().stop_at = Some(0);
     app.finish();
@@ -103,9 +137,16 @@ impl BaseMap for Tiles {
     }
 
     fn get_available_exits(&self, index: usize) -> SmallVec<[(usize, f32); 10]> {
-        let around = Direction::ALL.map(|way| (self.index_to_point2d(index) + Point::new(way.offset().x, way.offset().y), way));
+        let around = Direction::ALL.map(|way| {
+            (self.index_to_point2d(index) + Point::new(way.offset().x, way.offset().y), way)
+        });
         let exits = around.into_iter().filter(|&(to, _)| self.in_bounds(to));
-        exits.map(|(to, way)| (self.point2d_to_index(to), if way.is_diagonal() { 1.45 } else { 1.0 })).filter(|&(to, _)| !self.blocked[to]).collect()
+        exits
+            .map(|(to, way)| {
+                (self.point2d_to_index(to), if way.is_diagonal() { 1.45 } else { 1.0 })
+            })
+            .filter(|&(to, _)| !self.blocked[to])
+            .collect()
     }
 
     fn get_pathing_distance(&self, from: usize, to: usize) -> f32 {
@@ -124,10 +165,19 @@ fn tutorial(grid: &Grid, cells: &[IVec2]) -> App {
     let opaque = grid.cells().map(|cell| !grid.is_transparent(cell)).collect();
     let mut app = App::new();
     app.init_resource::<Blows>()
-        .insert_resource(Tiles { size: grid.size(), blocked: walls.clone(), walls, opaque, prey: default() })
+        .insert_resource(Tiles {
+            size: grid.size(),
+            blocked: walls.clone(),
+            walls,
+            opaque,
+            prey: default(),
+        })
         .add_systems(Update, (index_map, see, act).chain());
     for (index, cell) in cells.iter().enumerate() {
-        app.world_mut().spawn(At(Point::new(cell.x, cell.y))).insert_if(Viewshed::default(), || index % PREY != 0);
+        let mut actor = app.world_mut().spawn(At(Point::new(cell.x, cell.y)));
+        if index % PREY != 0 {
+            actor.insert(Viewshed::default());
+        }
     }
     app
 }
@@ -150,11 +200,21 @@ fn see(tiles: Res<Tiles>, monsters: Query<(&At, &mut Viewshed), Changed<At>>) {
     }
 }
 
-fn act(mut tiles: ResMut<Tiles>, actors: Query<(&mut At, Option<&Viewshed>)>, mut blows: ResMut<Blows>, mut dice: Local<Option<Stream>>) {
+fn act(
+    mut tiles: ResMut<Tiles>,
+    actors: Query<(&mut At, Option<&Viewshed>)>,
+    mut blows: ResMut<Blows>,
+    mut dice: Local<Option<Stream>>,
+) {
     let dice = dice.get_or_insert_with(|| Stream::seed_from_u64(2));
     for (mut at, viewshed) in actors {
-        let (here, distance) = (tiles.point2d_to_index(at.0), |other: &Point| DistanceAlg::PythagorasSquared.distance2d(at.0, *other) as u32);
-        let seen = viewshed.into_iter().flat_map(|viewshed| &viewshed.0).filter(|cell| tiles.prey.contains(cell));
+        let (here, distance) = (tiles.point2d_to_index(at.0), |other: &Point| {
+            DistanceAlg::PythagorasSquared.distance2d(at.0, *other) as u32
+        });
+        let seen = viewshed
+            .into_iter()
+            .flat_map(|viewshed| &viewshed.0)
+            .filter(|cell| tiles.prey.contains(cell));
         let next = match seen.copied().min_by_key(distance) {
             Some(prey) if distance(&prey) <= 2 => {
                 blows.0 += 1;
@@ -163,13 +223,17 @@ fn act(mut tiles: ResMut<Tiles>, actors: Query<(&mut At, Option<&Viewshed>)>, mu
             // It aims at the prey's side, since a search for a cell that is hemmed in would flood the map.
             Some(prey) => {
                 let sides = tiles.get_available_exits(tiles.point2d_to_index(prey));
-                let goal = sides.iter().map(|&(side, _)| side).min_by_key(|&side| distance(&tiles.index_to_point2d(side)));
+                let goal = sides
+                    .iter()
+                    .map(|&(side, _)| side)
+                    .min_by_key(|&side| distance(&tiles.index_to_point2d(side)));
                 goal.and_then(|goal| a_star_search(here, goal, &*tiles).steps.get(1).copied())
             }
             None => tiles.get_available_exits(here).choose(dice).map(|&(to, _)| to),
         };
         if let Some(next) = next {
-            (tiles.blocked[here], tiles.blocked[next], at.0) = (false, true, tiles.index_to_point2d(next));
+            (tiles.blocked[here], tiles.blocked[next], at.0) =
+                (false, true, tiles.index_to_point2d(next));
         }
     }
 }
