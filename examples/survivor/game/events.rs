@@ -77,7 +77,7 @@ fn invade(
         &places,
         &spawner.models,
         hero.cell,
-        [3 + 3 * day, CELLS_PER_INVADER],
+        [10 + 4 * day, CELLS_PER_INVADER],
         &mut dice,
     ) {
         let Some(kind) = pick(&spawner.models.crowds["invasion"], &mut dice) else { return };

@@ -107,7 +107,7 @@ fn a_day_has_supplies_at_noon_a_dark_night_with_an_invasion_and_a_dawn() {
     };
     assert_eq!(
         [4, 1, 6, 3, 1].map(&mut at),
-        [(1, 0, 12, false), (6, 0, 12, false), (6, 0, 9, true), (6, 0, 6, true), (6, 7, 6, true)]
+        [(1, 0, 12, false), (6, 0, 12, false), (6, 0, 9, true), (6, 0, 6, true), (6, 15, 6, true)]
     );
     assert_eq!(game.type_text("l").settle().single::<Sight, With<Seat>>(), Sight(10), "a torch");
     wait(&mut game, 8 * 30);
