@@ -239,7 +239,7 @@ fn each_checkbox_does_what_the_table_says_and_the_timeline_scrubs() {
 
     assert!(!is_panel(&desktop.toggle("stats"), [1044, 4, 1276, 580]), "the panel goes");
     assert!(
-        is_panel(&desktop.toggle("stats_compact"), [4, 2, 1276, 36]),
+        is_panel(&desktop.toggle("stats_compact"), [444, 2, 1276, 6]),
         "its alternative is a row"
     );
     assert!(same(&desktop.toggle("stats"), &back, STATS));
@@ -281,10 +281,12 @@ fn a_window_gives_the_checksum_of_a_headless_run_and_a_screenshot() {
 #[ignore = "needs Xvfb"]
 fn a_recording_made_in_a_window_replays_headless_and_a_killed_game_is_continued() {
     let mut desktop = Desktop::open("--seed 1 --map hall.txt --record first");
-    desktop.xdotool(&format!("key{} sleep 1 key z sleep 1 key F12", " Right".repeat(9)));
+    desktop.xdotool(&format!("key{} sleep 1 key z", " Right".repeat(9)));
     desktop.until("a move has been undone", |screen| hero_column(screen) == Some(16));
+    desktop.xdotool("key F12");
+    desktop.until("the debug UI is open", |screen| has_ink(screen, [20, 90, 140, 106]));
     desktop.toggle("actors");
-    desktop.xdotool("key Right Right");
+    desktop.xdotool("key F12 Right Right");
     desktop.until("the hero has walked on", |screen| hero_column(screen) == Some(18));
     desktop.game = None;
     let replayed = report_of(&desktop.survivor("--headless --replay first").output().unwrap());

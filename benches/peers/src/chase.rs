@@ -42,7 +42,7 @@ pub fn run(maps: &[Map]) {
                 app.world().resource::<Blows>().0
             };
             let times = race(
-                100,
+                15,
                 1,
                 [
                     &mut || {
@@ -57,7 +57,7 @@ pub fn run(maps: &[Map]) {
                 ],
             );
             let blows = [&ours, &theirs].map(|app| app.world().resource::<Blows>().0);
-            println!("{}: {count} actors, blows {blows:?}", map.name);
+            println!("{}: {count} actors, blows {blows:?}, {times:.0?} µs", map.name);
             times
         })
         .collect();

@@ -7,7 +7,7 @@ mod living;
 use bevy_troupe::prelude::*;
 
 use super::models::{Ground, Models};
-pub use fighting::{flee, recruit, shoot, smash, sprint, throw};
+pub use fighting::{flee, hide, recruit, shoot, smash, sprint, throw};
 pub use gathering::{delve, loot, search, tidy};
 pub use living::{fortify, needs, rest, shelter};
 

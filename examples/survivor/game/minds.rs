@@ -15,6 +15,7 @@ pub enum Habit {
     Hunt,
     Fight(u8),
     Flee(u8),
+    Hide,
     Smash,
     Shoot,
     Throw,
@@ -43,6 +44,7 @@ impl Habit {
                 mind.then_named("fight", Chase::enemies(Attack).within(range.into()))
             }
             Self::Flee(range) => mind.then_named("flee", habits::flee(range.into())),
+            Self::Hide => mind.then(habits::hide),
             Self::Smash => mind.then(habits::smash),
             Self::Shoot => mind.then(habits::shoot),
             Self::Throw => mind.then(habits::throw),

@@ -6,6 +6,7 @@ use std::{
 };
 
 use bevy::prelude::*;
+use smallvec::SmallVec;
 use troupe_flow::clear_channels;
 use troupe_modules::{ModuleState, switch_now};
 use troupe_referee::{
@@ -22,7 +23,7 @@ pub(crate) type Checksums = Vec<(String, Checksum)>;
 /// Everything from outside that went into one step.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StepRecord {
-    pub(crate) inputs: Vec<SeatInput>,
+    pub(crate) inputs: SmallVec<[SeatInput; 1]>,
     pub(crate) switches: Switches,
     /// A hash of the counters after it. It costs nothing, and shows most divergences at once.
     pub(crate) pulse: u16,
@@ -30,14 +31,12 @@ pub(crate) struct StepRecord {
 
 impl StepRecord {
     fn size(&self) -> usize {
-        let action_size =
-            |input: &SeatInput| input.action.as_ref().map_or(0, |action| action.bytes.len());
+        let stored = self.inputs.iter().filter_map(|input| input.action.as_ref());
+        let spilled: usize =
+            stored.filter(|action| action.bytes.spilled()).map(|action| action.bytes.len()).sum();
         size_of::<Self>()
-            + self
-                .inputs
-                .iter()
-                .map(|input| size_of::<SeatInput>() + action_size(input))
-                .sum::<usize>()
+            + spilled
+            + if self.inputs.spilled() { size_of_val(&*self.inputs) } else { 0 }
     }
 }
 

@@ -7,6 +7,7 @@ use bevy::{
     prelude::*,
 };
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use troupe_modules::{Findings, ModuleHandle, drop_commands, short_name};
 
 use crate::{Act, Action, AnyAction, act::Context, judge::Clause};
@@ -117,7 +118,10 @@ impl Rulebook {
     pub(crate) fn store(&self, action: &AnyAction) -> Option<StoredAction> {
         let kind = action.kind();
         let rule = self.rules.iter().find(|rule| rule.kind == kind)?;
-        Some(StoredAction { rule: rule.name.into(), bytes: action.encode().ok()? })
+        Some(StoredAction {
+            rule: rule.name.into(),
+            bytes: SmallVec::from_slice(&action.encode().ok()?),
+        })
     }
 }
 
@@ -127,7 +131,7 @@ pub struct StoredAction {
     /// The name of its rule.
     pub rule: Cow<'static, str>,
     /// Its fields.
-    pub bytes: Vec<u8>,
+    pub bytes: SmallVec<[u8; 32]>,
 }
 
 impl StoredAction {

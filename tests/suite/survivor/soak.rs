@@ -7,7 +7,7 @@ use crate::example::game::{clock::DAY, models::is_open, pack::Item, score::Score
 
 const RULES: &str = "attack barricade bash chime climb close dash drop drop_supplies fester fire infect invade kill \
     open push recruit resist rise search shock sleep sprint squint swap take throw upkeep use wait walk wound";
-const BEHAVIOURS: &str = "cure delve eat explore fight flee follow fortify heal hunt listen loot recruit rest search \
+const BEHAVIOURS: &str = "cure delve eat explore fight flee follow fortify heal hide hunt listen loot recruit rest search \
     shelter shoot sleep smash sniff sprint throw tidy wander";
 
 #[derive(Default)]
@@ -43,7 +43,7 @@ fn play(seed: u64, tally: &mut Tally) {
     let world = game.app.world_mut();
     let hero = world.query_filtered::<Entity, With<Seat>>().single(world).unwrap();
     world.entity_mut(hero).insert(Explanation::default());
-    while game.progress().ticks < DAY && game.run_steps(5) == Status::Stopped {
+    while game.progress().ticks < DAY && game.run_steps(4) == Status::Stopped {
         assert_invariants(&mut game);
         assert!(game.progress().steps < 20 + game.progress().ticks / 10, "time stands still");
         game.take::<Applied>()

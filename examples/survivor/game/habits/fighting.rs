@@ -2,12 +2,13 @@ use bevy_troupe::{grid::in_range, prelude::*};
 
 use super::{
     super::{
+        creatures::{Health, Kind},
         doors::Bash,
         firearms::{Fire, Throw, Weapon},
         followers::Recruit,
         needs::{BREATH, Needs},
         pack::Pack,
-        walking::{Dash, Sprint, Walk},
+        walking::{Dash, Sprint, Swap, Walk},
     },
     models,
 };
@@ -82,4 +83,17 @@ pub fn recruit(situation: &mut Situation) -> Option<AnyAction> {
     });
     near.into_iter()
         .find_map(|other| situation.allowed(Recruit(situation.direction_of(other.cell)?)))
+}
+
+/// When it is hurt, changes places with a friend whom no enemy is next to.
+pub fn hide(situation: &mut Situation) -> Option<AnyAction> {
+    let full = situation.own::<Kind>()?.of(models(situation)).health;
+    situation
+        .own::<Health>()
+        .filter(|health| health.0 < u32::from(full) / 2 && is_pressed(situation, 1))?;
+    let is_safe = |cell: bevy::math::IVec2| {
+        situation.enemies().iter().all(|enemy| enemy.cell.chebyshev_distance(cell) > 1)
+    };
+    let friend = *situation.in_sight(1, |other| other.is_solid && is_safe(other.cell)).first()?;
+    situation.allowed(Swap(situation.direction_of(friend.cell)?))
 }

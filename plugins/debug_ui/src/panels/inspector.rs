@@ -27,6 +27,7 @@ pub(crate) fn add(app: &mut App) {
     {
         app.add_plugins(DefaultInspectorConfigPlugin);
     }
+    app.register_type::<Transform>().register_type::<Visibility>().register_type::<Name>();
     panel::add(app, "Inspector", "Shows and edits an entity", show, |_: &mut App| {});
 }
 
@@ -184,6 +185,6 @@ fn reflected(ui: &mut egui::Ui, world: &mut World, entity: Entity) {
         });
     }
     if !opaque.is_empty() {
-        hint(ui, format!("Not reflected: {}.", opaque.join(", ")));
+        hint(ui, format!("These need app.register_type: {}.", opaque.join(", ")));
     }
 }

@@ -62,7 +62,10 @@ fn show(InMut(ui): InMut<egui::Ui>, world: &mut World) {
             let entry = shown[row];
             let step = entry.step.map(|step| format!("{step} ")).unwrap_or_default();
             ui.horizontal(|ui| {
-                line(ui, FAINT, format!("{step}{}", entry.writer));
+                ui.scope(|ui| {
+                    ui.set_max_width(ui.available_width() * 0.35);
+                    line(ui, FAINT, format!("{step}{}", entry.writer));
+                });
                 line(ui, None, &entry.text);
             });
         });
