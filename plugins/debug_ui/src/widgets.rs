@@ -26,6 +26,7 @@ pub(crate) fn hint(ui: &mut egui::Ui, words: impl Into<String>) {
 }
 
 /// One line of fixed width. What does not fit shows under the mouse.
+#[cfg(feature = "flow")]
 pub(crate) fn line(
     ui: &mut egui::Ui,
     color: impl Into<Option<Color32>>,
@@ -57,6 +58,7 @@ pub(crate) fn field(
 }
 
 /// Lines of which only those in view are drawn, with the last in view.
+#[cfg(feature = "flow")]
 pub(crate) fn log(ui: &mut egui::Ui, count: usize, mut show: impl FnMut(&mut egui::Ui, usize)) {
     let height = ui.text_style_height(&TextStyle::Monospace);
     ui.spacing_mut().interact_size.y = height;
