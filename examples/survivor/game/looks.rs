@@ -73,9 +73,12 @@ struct Wardrobe<'w, 's> {
 impl Wardrobe<'_, '_> {
     /// During a load the models may still be the old ones. All are dressed again once they change.
     fn dress(&mut self, entity: Entity) {
+        let Ok(found) = self.things.get(entity) else { return };
         let (mut thing, models) = (self.commands.entity(entity), &self.models);
-        match self.things.get(entity) {
-            Ok((Some(kind), ..)) => {
+        // After a load, an entity may be somebody else.
+        thing.remove::<(Threat, MapFocus)>();
+        match found {
+            (Some(kind), ..) => {
                 let (Some(creature), Some(hero)) = (
                     models.creatures.get(&kind.0),
                     models.creatures.get(super::creatures::SURVIVOR),
@@ -88,19 +91,18 @@ impl Wardrobe<'_, '_> {
                 let name = Name::new(if kind.is_hero() { "you" } else { kind.0.as_str() });
                 thing
                     .insert((glyph(creature.look, 2), name))
-                    .remove::<Threat>()
                     .insert_if(Threat, || is_threat)
                     .insert_if(MapFocus, || kind.is_hero());
             }
-            Ok((_, Some(item), _)) => {
+            (_, Some(item), _) => {
                 models.items.get(&item.kind).inspect(|model| {
                     _ = thing.insert((glyph(model.look, 1), Name::new(item.label(models))))
                 });
             }
-            Ok((.., Some(Remains { of, will_rise: true }))) => {
+            (.., Some(Remains { of, will_rise: true })) => {
                 _ = thing.insert((glyph(CORPSE, 0), Name::new(format!("dead {of}, twitching"))))
             }
-            Ok((.., Some(Remains { of, .. }))) => {
+            (.., Some(Remains { of, .. })) => {
                 _ = thing.insert((glyph(BONES, 0), Name::new(format!("remains of a {of}"))))
             }
             _ => {}

@@ -73,3 +73,11 @@ fn title_game_and_death_follow_one_another_as_a_chain() {
     assert_eq!(screen(&mut game), "death");
     assert_eq!(screen(game.type_text("r").settle()), "game");
 }
+
+#[test]
+fn after_the_load_of_another_town_only_the_hero_has_the_focus_and_only_enemies_are_threats() {
+    let (mut game, other) = (town(1, TroupePlugins), on_map("@c$$$$$$$$$$$$$$$$$$$$$$$$$$$$$$z"));
+    game.restore(&other.snapshot()).still_frame();
+    assert_eq!(game.all::<Id, With<MapFocus>>(), game.all::<Id, With<Seat>>());
+    assert_eq!(game.all::<Id, With<Threat>>().len(), 1);
+}
