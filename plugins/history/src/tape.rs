@@ -6,7 +6,6 @@ use std::{
 };
 
 use bevy::prelude::*;
-use smallvec::SmallVec;
 use troupe_flow::clear_channels;
 use troupe_modules::{ModuleState, switch_now};
 use troupe_referee::{
@@ -23,7 +22,7 @@ pub(crate) type Checksums = Vec<(String, Checksum)>;
 /// Everything from outside that went into one step.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StepRecord {
-    pub(crate) inputs: SmallVec<[SeatInput; 1]>,
+    pub(crate) inputs: Vec<SeatInput>,
     pub(crate) switches: Switches,
     /// A hash of the counters after it. It costs nothing, and shows most divergences at once.
     pub(crate) pulse: u16,
@@ -31,12 +30,14 @@ pub(crate) struct StepRecord {
 
 impl StepRecord {
     fn size(&self) -> usize {
-        let stored = self.inputs.iter().filter_map(|input| input.action.as_ref());
-        let spilled: usize =
-            stored.filter(|action| action.bytes.spilled()).map(|action| action.bytes.len()).sum();
+        let action_size =
+            |input: &SeatInput| input.action.as_ref().map_or(0, |action| action.bytes.len());
         size_of::<Self>()
-            + spilled
-            + if self.inputs.spilled() { size_of_val(&*self.inputs) } else { 0 }
+            + self
+                .inputs
+                .iter()
+                .map(|input| size_of::<SeatInput>() + action_size(input))
+                .sum::<usize>()
     }
 }
 

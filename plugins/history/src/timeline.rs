@@ -175,7 +175,7 @@ fn take_back_step(world: &mut World) {
 fn note_step(world: &mut World, inputs: &[SeatInput]) {
     let step = world.resource::<Progress>().steps;
     let record = StepRecord {
-        inputs: inputs.into(),
+        inputs: inputs.to_vec(),
         switches: History::switches(world),
         pulse: pulse(world),
     };

@@ -3,7 +3,6 @@
 use std::collections::VecDeque;
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use smallvec::SmallVec;
 use troupe_modules::Findings;
 
 use crate::{
@@ -18,7 +17,7 @@ use crate::{
 /// The actions of the running step, from the referee's preparation to [`apply_actions`](crate::resolve::apply_actions).
 #[derive(Resource, Default)]
 pub(crate) struct Moment {
-    pub(crate) inputs: SmallVec<[Input; 1]>,
+    pub(crate) inputs: Vec<Input>,
     pub(crate) queued: Vec<(u64, Option<Id>, AnyAction)>,
     pub(crate) due: Vec<Due>,
 }
@@ -37,7 +36,7 @@ pub(crate) struct Input {
 #[derive(Default)]
 pub(crate) struct Plan {
     ticks: u64,
-    pub(crate) inputs: SmallVec<[Input; 1]>,
+    pub(crate) inputs: Vec<Input>,
     brains_act: bool,
     is_settling: bool,
     pub(crate) has_bot_turn: bool,
@@ -66,8 +65,6 @@ pub(crate) struct Actors<'w, 's> {
     >,
 }
 
-type Candidates = SmallVec<[Candidate; 4]>;
-
 /// A seat that may act in the next step.
 pub(crate) struct Candidate {
     seat: Seat,
@@ -78,7 +75,7 @@ pub(crate) struct Candidate {
 
 impl Actors<'_, '_> {
     /// The ticks until anybody is due, and the seats that can act then.
-    pub(crate) fn look_ahead(&self, clock: Clock) -> (Option<u64>, Candidates) {
+    pub(crate) fn look_ahead(&self, clock: Clock) -> (Option<u64>, Vec<Candidate>) {
         let turns = self
             .seats
             .iter()
@@ -89,7 +86,7 @@ impl Actors<'_, '_> {
             Clock::Fixed(_) => Some(1),
         };
         let is_due = |turn: &Turn| turn.wait().is_some_and(|own| Some(own) <= wait);
-        let mut seats: Candidates = self
+        let mut seats: Vec<_> = self
             .seats
             .iter()
             .filter(|(.., turn)| turn.is_none_or(is_due))
@@ -131,7 +128,7 @@ impl Actors<'_, '_> {
 
 pub(crate) fn plan(
     world: &mut World,
-    (wait, candidates): (Option<u64>, Candidates),
+    (wait, candidates): (Option<u64>, Vec<Candidate>),
     mut source: Source,
     clock: Clock,
     Progress { ticks: now, settled, .. }: Progress,
@@ -144,7 +141,7 @@ pub(crate) fn plan(
             action,
             is_by_bot: true,
         };
-        return Ok(Plan { inputs: [input].into(), is_settling: settled, ..default() });
+        return Ok(Plan { inputs: vec![input], is_settling: settled, ..default() });
     }
     let is_fixed = clock != Clock::Turns;
     let mut dues =
@@ -291,7 +288,7 @@ fn live_input(world: &mut World, candidate: &Candidate, use_bot: bool) -> Option
 }
 
 /// Queues the bot's choice for each seat that it plays and that is due, without a step.
-pub(crate) fn queue_bot_actions(world: &mut World, candidates: Candidates) -> bool {
+pub(crate) fn queue_bot_actions(world: &mut World, candidates: Vec<Candidate>) -> bool {
     let mut bot = std::mem::take(&mut world.resource_mut::<Brains>().bot);
     let mut has_acted = false;
     for Candidate { seat, id, actor, .. } in candidates {

@@ -7,7 +7,6 @@ use bevy::{
     prelude::*,
 };
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 use troupe_modules::{Findings, ModuleHandle, drop_commands, short_name};
 
 use crate::{Act, Action, AnyAction, act::Context, judge::Clause};
@@ -118,10 +117,7 @@ impl Rulebook {
     pub(crate) fn store(&self, action: &AnyAction) -> Option<StoredAction> {
         let kind = action.kind();
         let rule = self.rules.iter().find(|rule| rule.kind == kind)?;
-        Some(StoredAction {
-            rule: rule.name.into(),
-            bytes: SmallVec::from_slice(&action.encode().ok()?),
-        })
+        Some(StoredAction { rule: rule.name.into(), bytes: action.encode().ok()? })
     }
 }
 
@@ -131,7 +127,7 @@ pub struct StoredAction {
     /// The name of its rule.
     pub rule: Cow<'static, str>,
     /// Its fields.
-    pub bytes: SmallVec<[u8; 32]>,
+    pub bytes: Vec<u8>,
 }
 
 impl StoredAction {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 use troupe_flow::FlowGraph;
 use troupe_modules::{Findings, ModuleHandle, Modules};
 
@@ -54,7 +53,7 @@ pub(crate) fn announce(world: &mut World, event: GameEvent) {
     world.resource::<Listeners>().0.clone().iter().for_each(|listener| listener(world, event));
 }
 
-pub(crate) fn note_inputs(world: &World, inputs: &[Input]) -> SmallVec<[SeatInput; 1]> {
+pub(crate) fn note_inputs(world: &World, inputs: &[Input]) -> Vec<SeatInput> {
     let store = |action: &crate::AnyAction| {
         world.resource::<Rulebook>().store(action).or_else(|| {
             let problem = format!("the action `{}` cannot be recorded", action.type_name());
@@ -70,7 +69,7 @@ pub(crate) fn note_inputs(world: &World, inputs: &[Input]) -> SmallVec<[SeatInpu
         is_by_bot: input.is_by_bot,
     };
     let is_heard = !inputs.is_empty() && !world.resource::<Listeners>().0.is_empty();
-    if is_heard { inputs.iter().map(note).collect() } else { SmallVec::new() }
+    if is_heard { inputs.iter().map(note).collect() } else { Vec::new() }
 }
 
 /// Why a step could not be run with the inputs that it once had.
