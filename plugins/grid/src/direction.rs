@@ -29,7 +29,7 @@ impl Direction {
     ];
 
     /// The four that are not diagonal, clockwise from north.
-    pub const STRAIGHT: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
+    pub(crate) const STRAIGHT: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
     /// What to add to a cell to get its neighbour.
     #[inline]

@@ -42,7 +42,7 @@ pub struct MapFile {
 pub struct Spawn {
     /// Its name.
     pub name: String,
-    /// Its class, or else its tile's.
+    /// Its class, or else its tile's or its tileset's.
     pub class: String,
     /// Where its middle is, which may be off the grid.
     pub cell: IVec2,
@@ -62,7 +62,7 @@ pub struct Layer {
 
 impl Layer {
     /// The bits of a tile that are its id.
-    pub const ID: u32 = u32::MAX >> 4;
+    pub(crate) const ID: u32 = u32::MAX >> 4;
 
     /// Each cell's id, without its flips.
     pub fn ids(&self) -> impl Iterator<Item = u32> {
@@ -111,7 +111,8 @@ impl MapFile {
     /// line, `type octile`, and has a legend of its own.
     ///
     /// Any line ends, a byte order mark, and blank lines before and after the map are accepted.
-    /// So is white space around the rows, unless the legend gives the space a meaning.
+    /// So is white space around the rows, unless the legend gives the space a meaning. Then short
+    /// rows are filled up with spaces; otherwise all must be equally long.
     pub fn parse(text: &str, legend: &Legend) -> Result<Self, MapError> {
         text::parse(text, legend)
     }
@@ -144,8 +145,10 @@ fn within_limit(bytes: io::Result<Vec<u8>>) -> Result<Vec<u8>, MapError> {
 }
 
 fn as_text(bytes: &[u8]) -> Result<&str, MapError> {
-    let text = str::from_utf8(bytes)
-        .map_err(|_| MapError::of("it is not UTF-8. Save it as UTF-8 text."))?;
+    let text = str::from_utf8(bytes).map_err(|error| {
+        let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
+        MapError::of(format!("it is not UTF-8, from line {line} on. Save it as UTF-8 text."))
+    })?;
     Ok(text.trim_start_matches('\u{feff}'))
 }
 

@@ -39,6 +39,9 @@ fn noise_fades_with_the_way_and_more_through_doors_and_walls() {
     noise.wall_loss = None;
     noise.spread(&grid, &[(IVec2::ZERO, 20)]);
     assert_eq!(heard(&noise)[4..], [13, 0, 0, 0, 0, 0]);
+    noise.door_loss = 1;
+    noise.spread(&grid, &[(IVec2::ZERO, 20)]);
+    assert_eq!(heard(&noise)[..5], [20, 19, 18, 17, 16]);
 }
 
 #[test]

@@ -53,6 +53,9 @@ fn spaces_are_cells_if_the_legend_says_so() {
     let map =
         MapFile::parse(" # \n   \n", &Legend::default().with(' ', Terrain::floor("air"))).unwrap();
     assert_eq!(names(&map), "air wall air air air air");
+    let ragged =
+        MapFile::parse("#\n  #", &Legend::default().with(' ', Terrain::floor("air"))).unwrap();
+    assert_eq!(names(&ragged), "wall air air air air wall");
 }
 
 #[test]
@@ -63,7 +66,9 @@ fn errors_name_the_place_and_the_cure() {
             "\n###\n##\n",
             "line 3, column 3: this row has 2 cells, but the map is 3 wide. Make all rows equally long.",
         ),
-        ("###\n\n###", "line 2, column 1: this row has 0 cells"),
+        ("###\n\n###", "line 2, column 1: this line is blank."),
+        ("  ###\n###\n  ###", "line 2, column 1: this row is indented differently"),
+        ("<?xml version", "this is XML."),
         (
             "##\n #\u{1b}",
             r"line 2, column 3: '\u{1b}' stands for nothing. Use one of '#' '.' '@' 'é'.",

@@ -156,6 +156,20 @@ fn objects_of_any_shape_make_walls_and_an_image_or_a_price_does_no_harm() {
 }
 
 #[test]
+fn a_tilesets_class_holds_for_its_tiles_unless_they_say_otherwise() {
+    let walls = r#"<tileset firstgid="9" name="b" class="Walls" tilewidth="8" tileheight="8" tilecount="4" columns="4">
+        <image source="missing.png" width="32" height="8"/>
+        <tile id="1" type="closed door"/>
+        <tile id="2"><properties><property name="solid" type="bool" value="false"/></properties></tile>
+        </tileset>"#;
+    let pillar =
+        r#"<objectgroup><object id="1" gid="9" x="16" y="16" width="8" height="8"/></objectgroup>"#;
+    let layers = [walls, &layer("floor", &csv(&[9, 10, 11, 12, 5, 5])), pillar].concat();
+    let map = read("a.tmx", tmx("", &layers)).unwrap();
+    assert_eq!((&*picture(&map), &*map.spawns[0].class), ("#+1#1#", "Walls"));
+}
+
+#[test]
 fn an_infinite_map_is_cut_to_its_tiles() {
     let chunks = r#"<data encoding="csv"><chunk x="-18" y="40" width="2" height="1">0,6</chunk>
         <chunk x="-16" y="41" width="2" height="1">8,0</chunk></data>"#;

@@ -37,7 +37,8 @@ impl Legend {
 
     /// The mark that a name stands for, or is, with the terrain beneath it.
     pub(super) fn mark(&self, name: &str) -> Option<(char, &Terrain)> {
-        let mark = self.names.get(&name.trim().to_lowercase()).copied().or(name.parse().ok())?;
+        let mark =
+            self.names.get(&name.trim().to_lowercase()).copied().or(name.trim().parse().ok())?;
         self.characters
             .get(&mark)
             .filter(|(_, is_mark)| *is_mark)
@@ -45,10 +46,9 @@ impl Legend {
     }
 
     pub(super) fn terrain(&self, name: &str) -> Option<&Terrain> {
-        self.characters
-            .values()
-            .map(|(terrain, _)| terrain)
-            .find(|terrain| terrain.name.eq_ignore_ascii_case(name.trim()))
+        let name = name.trim().to_lowercase();
+        let mut terrains = self.characters.values().map(|(terrain, _)| terrain);
+        terrains.find(|terrain| terrain.name.to_lowercase() == name)
     }
 
     /// Its "floor" or its "wall".

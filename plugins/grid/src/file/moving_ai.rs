@@ -63,7 +63,7 @@ pub(super) fn parse(lines: &[Line]) -> Result<MapFile, MapError> {
             _ => return Err(line.error(0, HEADER.to_owned())),
         }
     }
-    Err(MapError::new(None, HEADER.to_owned()))
+    Err(MapError::of(HEADER))
 }
 
 const HEADER: &str =

@@ -51,7 +51,7 @@ impl Problem {
         let (Some(length), Some(to), Some(from), Some(size), 2..) =
             (length, to, from, size, fields.count())
         else {
-            return Err("this is no problem. Write bucket, map, width, height, start x and y, goal x and y, and length.".to_owned());
+            return Err("cannot read this line. Write bucket, map, width, height, start x and y, goal x and y, and length, with a decimal point.".to_owned());
         };
         if size != grid.size() {
             Err(format!(

@@ -8,8 +8,8 @@ mod traits;
 use std::{collections::HashMap, io::Cursor, path::Path};
 
 use ::tiled::{
-    ChunkData, LayerTileData, LayerType, Loader, Map, Object, ObjectAlignment, ObjectLayer,
-    ObjectShape, ResourceReader, TileLayer,
+    ChunkData, LayerTile, LayerTileData, LayerType, Loader, Map, Object, ObjectAlignment,
+    ObjectLayer, ObjectShape, ResourceReader, TileLayer,
 };
 use bevy_math::{IRect, IVec2, Rot2, Vec2};
 
@@ -37,6 +37,10 @@ impl ResourceReader for Files<'_> {
                 MapError::of("JSON is not supported. Export it as `.tsx` or `.tx`.").in_file(path)
             );
         }
+        // Tiled on Windows takes either slash.
+        let mended =
+            path.to_str().filter(|_| self.first_ids.is_some()).map(|path| path.replace('\\', "/"));
+        let path = mended.as_deref().map_or(path, Path::new);
         let screened = as_text(&(self.read)(path)?)
             .and_then(|text| screening::screen(text, self.first_ids.is_none()));
         let (xml, first_ids) = screened.map_err(|error| error.in_file(path))?;
@@ -164,17 +168,20 @@ impl Reading<'_> {
             let tile = layer.get_tile(self.origin.x + cell.x, self.origin.y + cell.y);
             tiles.push(tile.as_ref().map_or(0, |tile| self.global_id(tile)));
             let Some(tile) = tile else { continue };
-            let id = tile.id();
-            let traits = known.entry((tile.tileset_index(), id)).or_insert_with(|| {
-                let own =
-                    tile.get_tile().map(|tile| Traits::of_tile(&tile, id, self.legend)).transpose();
-                own.map(|own| own.unwrap_or_default().or(&sheet.traits))
-            });
+            let traits = known
+                .entry((tile.tileset_index(), tile.id()))
+                .or_insert_with(|| self.traits_of(&tile, sheet));
             traits.as_ref().map_err(Clone::clone)?.apply(&mut self.file.grid, cell, self.legend)?;
         }
         let nonempty = tiles.iter().filter(|&&tile| tile != 0).count();
         self.file.layers.push(Layer { name: sheet.name.clone(), tiles, nonempty });
         Ok(())
+    }
+
+    fn traits_of(&self, tile: &LayerTile, sheet: &Sheet) -> Result<Traits, MapError> {
+        let own = tile.get_tile().map(|data| Traits::of_tile(&data, tile.id(), self.legend));
+        let tileset = Traits::of_tileset(tile.get_tileset(), self.legend)?;
+        Ok(own.transpose()?.unwrap_or_default().or(&tileset).or(&sheet.traits))
     }
 
     fn global_id(&self, tile: &LayerTileData) -> u32 {
@@ -204,11 +211,7 @@ impl Reading<'_> {
         };
         let cell = in_cells(size / 2.0).floor().as_ivec2();
 
-        let tile_class = tile.and_then(|tile| Some(tile.get_tile()?.user_type.clone()));
-        let class = Some(object.user_type.clone())
-            .filter(|class| !class.is_empty())
-            .or(tile_class)
-            .unwrap_or_default();
+        let class = class_of(&object);
         let mark = [&object.name, &class].into_iter().find_map(|name| self.legend.mark(name));
         if let Some((mark, _)) = mark {
             let outside = || {
@@ -218,7 +221,7 @@ impl Reading<'_> {
                 .marks
                 .push((mark, self.file.grid.index(cell).map(|_| cell).ok_or_else(outside)?));
         } else {
-            let traits = Traits::of_object(&object, self.legend)?.or(&sheet.traits);
+            let traits = Traits::of_object(&object, &class, self.legend)?.or(&sheet.traits);
             if traits != Traits::default() {
                 let corners: Vec<_> =
                     outline::corners(&object.shape, size).into_iter().map(in_cells).collect();
@@ -230,6 +233,17 @@ impl Reading<'_> {
         self.file.spawns.push(Spawn { name: object.name.clone(), class, cell });
         Ok(())
     }
+}
+
+/// Its own, or else its tile's, or else that tile's tileset's.
+fn class_of(object: &Object) -> String {
+    let tile = object.get_tile();
+    let classes = [
+        Some(object.user_type.clone()),
+        tile.as_ref().and_then(|tile| Some(tile.get_tile()?.user_type.clone())),
+        tile.as_ref().map(|tile| tile.get_tileset().user_type.clone()),
+    ];
+    classes.into_iter().flatten().find(|class| !class.is_empty()).unwrap_or_default()
 }
 
 /// The point of a tile object that its position names, from its top left corner.

@@ -18,6 +18,7 @@ const FARTHEST: u32 = 1 << 24;
 #[derive(Default)]
 struct Screening {
     is_map: bool,
+    has_root: bool,
     is_infinite: bool,
     /// An embedded image has data too.
     is_in_layer: bool,
@@ -38,6 +39,7 @@ pub(super) fn screen(text: &str, is_map: bool) -> Result<(Vec<u8>, Vec<u32>), Ma
     loop {
         let start = reader.buffer_position();
         let passed = match reader.read_event() {
+            Ok(Event::Eof) if !screening.has_root => Err(damaged("it is empty")),
             Ok(Event::Eof) if screening.depth == 0 => {
                 return Ok((out.writer.into_inner(), screening.first_ids));
             }
@@ -46,9 +48,9 @@ pub(super) fn screen(text: &str, is_map: bool) -> Result<(Vec<u8>, Vec<u32>), Ma
             Err(error) => Err(damaged(error)),
         };
         passed.map_err(|error| {
-            let before =
-                text.as_bytes().get(..start).unwrap_or_default().split(|&byte| byte == b'\n');
-            let (count, last) = before.fold((0, 0), |(count, _), line| (count + 1, line.len()));
+            let before = text.get(..start).unwrap_or_default().replace("\r\n", "\n");
+            let lines = before.split(['\n', '\r']);
+            let (count, last) = lines.fold((0, 0), |(count, _), line| (count + 1, line.len()));
             MapError { place: Some((count, last.max(1))), ..error }
         })?;
     }
@@ -106,7 +108,7 @@ impl Screening {
     }
 
     fn open<'a>(&mut self, tag: BytesStart<'a>) -> Result<BytesStart<'a>, MapError> {
-        self.depth += 1;
+        (self.has_root, self.depth) = (true, self.depth + 1);
         self.is_in_layer |= tag.name().0 == b"layer";
         let size = || {
             let [width, height] = ["width", "height"].map(|side| attribute(&tag, side));
@@ -142,6 +144,12 @@ impl Screening {
                     ("width", "1"),
                     ("height", "1"),
                 ]));
+            }
+            (b"tileset", 1) => {
+                for name in ["tilewidth", "tileheight", "tilecount"] {
+                    attribute::<String>(&tag, name)?
+                        .ok_or_else(|| damaged(format!("the tileset has no `{name}`")))?;
+                }
             }
             (b"tileset", 2) => self.first_ids.extend(attribute::<u32>(&tag, "firstgid")?),
             (b"object", _) if !self.is_map && attribute::<String>(&tag, "template")?.is_some() => {

@@ -26,7 +26,7 @@ impl TileData {
     }
 
     pub(super) fn add_text(&mut self, text: &[u8]) -> Result<(), MapError> {
-        self.text.extend(str::from_utf8(text).map_err(damaged)?.split_whitespace());
+        self.text += str::from_utf8(text).map_err(damaged)?;
         Ok(())
     }
 
@@ -36,12 +36,14 @@ impl TileData {
         let tiles = match self.encoding.as_deref() {
             None => tiles,
             Some("csv") => text
+                .trim()
                 .split_terminator(',')
                 .take(count + 1)
-                .map(str::parse)
+                .map(|tile| tile.trim().parse())
                 .collect::<Result<_, _>>()
                 .map_err(damaged)?,
             Some("base64") => {
+                let text: String = text.split_whitespace().collect();
                 self.unpack(&BASE64_STANDARD.decode(text).map_err(damaged)?, count)?
             }
             Some(other) => return Err(unsupported(other)),

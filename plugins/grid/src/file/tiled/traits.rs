@@ -1,6 +1,6 @@
-//! What a Tiled layer, tile or object says about the terrain.
+//! What a Tiled layer, tileset, tile or object says about the terrain.
 
-use ::tiled::{Layer, Object, Properties, PropertyValue, Tile};
+use ::tiled::{Layer, Object, Properties, PropertyValue, Tile, Tileset};
 use bevy_math::IVec2;
 
 use crate::{Grid, Legend, MapError, Terrain};
@@ -32,6 +32,11 @@ impl Traits {
         Self::read(&layer.properties, &names, legend, &format!("the layer {:?}", layer.name))
     }
 
+    pub(super) fn of_tileset(tileset: &Tileset, legend: &Legend) -> Result<Self, MapError> {
+        let owner = format!("the tileset {:?}", tileset.name);
+        Self::read(&tileset.properties, &[&tileset.user_type], legend, &owner)
+    }
+
     pub(super) fn of_tile(tile: &Tile, id: u32, legend: &Legend) -> Result<Self, MapError> {
         let owner = format!("the tile {id} of the tileset {:?}", tile.tileset().name);
         let mut traits = Self::read(&tile.properties, &[&tile.user_type], legend, &owner)?;
@@ -42,16 +47,15 @@ impl Traits {
         Ok(traits)
     }
 
-    pub(super) fn of_object(object: &Object, legend: &Legend) -> Result<Self, MapError> {
+    pub(super) fn of_object(
+        object: &Object,
+        class: &str,
+        legend: &Legend,
+    ) -> Result<Self, MapError> {
         // On an object it is more likely a price.
         let mut properties = object.properties.clone();
         properties.retain(|name, _| !name.trim().eq_ignore_ascii_case("cost"));
-        Self::read(
-            &properties,
-            &[&object.user_type],
-            legend,
-            &format!("the object {}", object.id()),
-        )
+        Self::read(&properties, &[class], legend, &format!("the object {}", object.id()))
     }
 
     fn read(
@@ -113,7 +117,7 @@ impl Traits {
         Ok(traits)
     }
 
-    /// Takes from its layer or group whatever it does not say itself.
+    /// Takes from its tileset, layer or group whatever it does not say itself.
     pub(super) fn or(self, outer: &Self) -> Self {
         if self.terrain.is_some() {
             return self;
