@@ -29,6 +29,26 @@ fn with_no_focus_the_whole_first_level_shows_in_the_middle() {
     assert_eq!(view.cell_to_screen(IVec2::X), Vec2::new(640.0, 360.0));
 }
 
+#[test]
+fn the_tooltip_names_the_topmost_entity_first() {
+    let here = LevelId::default().at(IVec2::ZERO);
+    let mut game = game(move |app| {
+        let start = move |mut levels: ResMut<Levels>, mut commands: Commands| {
+            levels.add("only", MapFile::parse(".", &Legend::default()).unwrap().grid);
+            for (letter, layer) in [('a', 0), ('b', 0), ('c', i32::MIN)] {
+                let glyph = Glyph::new(letter, Color::WHITE).on_layer(layer);
+                commands.spawn((here, glyph, Name::new(letter.to_string())));
+            }
+        };
+        app.add_plugins(MapViewPlugin).add_systems(Start, start);
+    });
+    game.resource_mut::<bevy_troupe::levels::Cursor>().position = Some(here);
+    let lines = &game.frame().resource::<MapTooltip>().lines;
+    let words: Vec<_> = lines.iter().map(|(_, words, _)| words.clone()).collect();
+    assert_eq!(words, ["b", "a", "c", "floor"]);
+    assert_eq!(game.resource::<MapView>().tile(here.cell).unwrap().glyph, 'b');
+}
+
 proptest! {
     #![proptest_config(cases(6))]
 

@@ -12,7 +12,7 @@ use troupe_modules::{KeepAwake, OwnedBy};
 use troupe_screen::Screen;
 
 use crate::{
-    MapStyle, MapView, MapViewPlugin, MapViewSystems,
+    MapStyle, MapView, MapViewPlugin, MapViewSystems, TileSheet,
     font::{Alphabet, Sign, picture},
 };
 
@@ -63,10 +63,9 @@ fn paint_map(
     >,
     view: Res<MapView>,
     style: Res<MapStyle>,
-    screen: Res<Screen>,
     mut images: ResMut<Assets<Image>>,
     mut alphabet: Local<Alphabet>,
-    mut built_for: Local<(IVec2, u32, usize)>,
+    mut built_for: Local<(IVec2, u32, usize, Option<TileSheet>)>,
     mut awake: MessageWriter<KeepAwake>,
     mut commands: Commands,
 ) {
@@ -89,9 +88,12 @@ fn paint_map(
             .with_scale(Vec2::splat(view.world_cell).extend(1.0))
     };
 
-    let side = (view.screen_cell * screen.scale).round() as u32;
-    let needed = (view.size, side, alphabet.len());
-    if std::mem::replace(&mut *built_for, needed) == needed && !layers.is_empty() && !is_blank {
+    let side = side_in_pixels(&view);
+    let needed = (view.size, side, alphabet.len(), style.sheet.clone());
+    if std::mem::replace(&mut *built_for, needed.clone()) == needed
+        && !layers.is_empty()
+        && !is_blank
+    {
         for (_, &layer, mut tiles, mut transform) in &mut layers {
             tiles.0 = std::mem::take(&mut data[usize::from(layer == Layer::Glyphs)].1);
             *transform = place(layer);
@@ -130,18 +132,23 @@ fn place_figures(
     >,
     (view, style): (Res<MapView>, Res<MapStyle>),
     mut images: ResMut<Assets<Image>>,
-    mut pictures: Local<HashMap<(Sign, u32), Handle<Image>>>,
+    mut pictures: Local<HashMap<Sign, Handle<Image>>>,
+    mut drawn_for: Local<(u32, Option<TileSheet>)>,
     mut commands: Commands,
 ) {
     if !view.is_changed() && !style.is_changed() {
         return;
     }
-    let (side, mut spare) = ((view.screen_cell * view.scale).round() as u32, sprites.into_iter());
-    pictures.retain(|&(_, own), _| own == side);
+    let (side, mut spare) = (side_in_pixels(&view), sprites.into_iter());
+    let needed = (side, style.sheet.clone());
+    if *drawn_for != needed {
+        *drawn_for = needed;
+        pictures.clear();
+    }
     for (place, figure) in view.figures().filter(|_| style.draws_glyphs) {
         let sign = (figure.glyph.glyph, figure.glyph.sprite.filter(|_| style.uses_sheet));
         let image = pictures
-            .entry((sign, side))
+            .entry(sign)
             .or_insert_with(|| images.add(picture(&[sign], style.sheet.as_ref(), side)));
         let custom_size = Some(Vec2::splat(view.world_cell));
         let sprite =
@@ -160,6 +167,10 @@ fn place_figures(
         }
     }
     spare.for_each(|(entity, ..)| commands.entity(entity).despawn());
+}
+
+fn side_in_pixels(view: &MapView) -> u32 {
+    (view.screen_cell * view.scale).round() as u32
 }
 
 /// A chunk's rows go upwards, and the view's downwards.

@@ -17,6 +17,7 @@ mod overlay;
 mod pointer;
 mod sheet;
 mod slides;
+mod tooltip;
 mod view;
 
 use bevy::prelude::*;
@@ -30,8 +31,9 @@ pub use draw::MapCamera;
 pub use look::{Flash, Glyph, Look, MapFocus, MapStyle};
 #[cfg(feature = "draw")]
 pub use minimap::MinimapPlugin;
-pub use pointer::{MapRequest, MapTooltip};
+pub use pointer::MapRequest;
 pub use sheet::TileSheet;
+pub use tooltip::MapTooltip;
 pub use view::{Figure, Light, MapView, Tile};
 
 /// What most users of this crate need.
@@ -71,7 +73,7 @@ impl Plugin for MapViewPlugin {
         app.add_shared(map_core).add_module(module, |app: &mut App| {
             use MapViewSystems::*;
             let compose =
-                (pointer::answer_requests, compose::compose_map, pointer::describe).chain();
+                (pointer::answer_requests, compose::compose_map, tooltip::describe).chain();
             app.add_systems(
                 PreUpdate,
                 pointer::read_mouse.after(ScreenSystems).before(FrameSystems::Input),
@@ -105,7 +107,10 @@ pub trait MapViewAppExt {
     /// Sets the look of the terrain of that name. One that has none is drawn as `·` or `#`.
     fn add_look(&mut self, terrain: impl Into<String>, look: Look) -> &mut Self;
 
-    /// Sets how the map is drawn, with all looks.
+    /// Gives this glyph to each entity that gets a `C`, also through a load or an undo.
+    fn add_glyph<C: Component>(&mut self, glyph: Glyph) -> &mut Self;
+
+    /// Sets how the map is drawn. Earlier looks stay, unless it has others for their terrains.
     fn set_map_style(&mut self, style: MapStyle) -> &mut Self;
 }
 
@@ -119,7 +124,15 @@ impl MapViewAppExt for App {
         self
     }
 
-    fn set_map_style(&mut self, style: MapStyle) -> &mut Self {
-        self.add_shared(map_core).insert_resource(style)
+    fn add_glyph<C: Component>(&mut self, glyph: Glyph) -> &mut Self {
+        self.add_observer(move |added: On<Add, C>, mut commands: Commands| {
+            commands.entity(added.entity).try_insert(glyph);
+        })
+    }
+
+    fn set_map_style(&mut self, mut style: MapStyle) -> &mut Self {
+        let mut old = self.add_shared(map_core).world_mut().resource_mut::<MapStyle>();
+        style.looks = old.looks.drain().chain(style.looks).collect();
+        self.insert_resource(style)
     }
 }

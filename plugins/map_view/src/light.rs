@@ -42,7 +42,9 @@ impl<'a> Lamps<'a> {
 
 pub(crate) fn lit(look: Look, cell: IVec2, light: Vec3) -> Tile {
     let light = light * (1.0 - look.grain * noise(cell));
-    let shade = |color: Color| Srgba::from_vec3(color.to_srgba().to_vec3() * light).into();
+    let shade = |color: Color| {
+        Srgba::from_vec3(color.to_srgba().to_vec3() * light).with_alpha(color.alpha()).into()
+    };
     Tile {
         light: Light::Lit,
         glyph: look.glyph,

@@ -37,8 +37,8 @@ impl Look {
     }
 }
 
-/// How an entity with a `Position` is drawn. It is no game state, so attach it in an observer of
-/// the state that it follows from, and it will be there after a restore too.
+/// How an entity with a `Position` is drawn. It is no game state, so attach it with
+/// [`add_glyph`](crate::MapViewAppExt::add_glyph) or in an observer, and it is there after a restore too.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct Glyph {
     /// Its character.
@@ -55,8 +55,8 @@ pub struct Glyph {
 
 impl Glyph {
     /// A glyph on layer 0.
-    pub const fn new(glyph: char, color: Color) -> Self {
-        Self { glyph, color, layer: 0, sprite: None, glow: 0 }
+    pub fn new(glyph: char, color: impl Into<Color>) -> Self {
+        Self { glyph, color: color.into(), layer: 0, sprite: None, glow: 0 }
     }
 
     /// Puts it on another layer.

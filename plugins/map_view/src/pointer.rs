@@ -1,10 +1,10 @@
-//! What the player does to the view, and what it says of the cell that is pointed at.
+//! What the player does to the view: pointing, clicking and zooming.
 
 use bevy::{input::mouse::MouseWheel, prelude::*};
-use troupe_levels::{Cursor, Explored, Hovered, MapClick, Places, Position};
+use troupe_levels::{Hovered, MapClick};
 use troupe_screen::{Screen, ScreenClick};
 
-use crate::{Glyph, Light, MapFocus, MapStyle, MapView};
+use crate::{MapStyle, MapView};
 
 /// Whole multiples and simple fractions of small tiles.
 const ZOOMS: [f32; 8] = [8.0, 12.0, 16.0, 20.0, 24.0, 36.0, 48.0, 72.0];
@@ -18,16 +18,6 @@ pub enum MapRequest {
     ZoomOut,
     /// From characters to the tile sheet, or back.
     SwitchTiles,
-}
-
-/// What is at the cursor, or else under the mouse: the `Name` of each entity in sight that has a
-/// [`Glyph`], topmost first, and then the terrain's. Add to it in `MapViewSystems::Describe`.
-#[derive(Resource, Clone, Debug, Default, PartialEq)]
-pub struct MapTooltip {
-    /// Where it is about. There is none for a cell that was never seen.
-    pub position: Option<Position>,
-    /// The words, each with its colour and with the entity that they name.
-    pub lines: Vec<(Color, String, Option<Entity>)>,
 }
 
 pub(crate) fn read_mouse(
@@ -72,41 +62,5 @@ pub(crate) fn answer_requests(
             }
             MapRequest::SwitchTiles => style.uses_sheet = !style.uses_sheet,
         }
-    }
-}
-
-pub(crate) fn describe(
-    (cursor, hovered, view): (Res<Cursor>, Res<Hovered>, Res<MapView>),
-    places: Places,
-    named: Query<(&Name, &Glyph)>,
-    explored: Query<&Explored, With<MapFocus>>,
-    mut tooltip: ResMut<MapTooltip>,
-) {
-    *tooltip = default();
-    let Some(at) = cursor.position.or(hovered.0).filter(|at| view.level() == Some(at.level)) else {
-        return;
-    };
-    let (Some(tile), Some(level)) = (view.tile(at.cell), places.levels.get(at.level)) else {
-        return;
-    };
-    let is_lit = tile.light == Light::Lit;
-    let here = places.occupancy.at(at).filter(|_| is_lit);
-    let mut things: Vec<_> =
-        here.filter_map(|who| Some((who.entity, named.get(who.entity).ok()?))).collect();
-    things.sort_by_key(|(_, (_, glyph))| -glyph.layer);
-    tooltip.position = Some(at);
-    tooltip.lines.extend(
-        things
-            .into_iter()
-            .map(|(entity, (name, glyph))| (glyph.color, name.to_string(), Some(entity))),
-    );
-    let id = if is_lit {
-        level.grid.id(at.cell)
-    } else {
-        explored.iter().find_map(|explored| explored.remembered(at))
-    };
-    if let Some(terrain) = id.and_then(|id| level.grid.palette().get(usize::from(id.0))) {
-        let words = format!("{}{}", terrain.name, if is_lit { "" } else { " (out of sight)" });
-        tooltip.lines.push((Color::srgb_u8(200, 205, 215), words, None));
     }
 }

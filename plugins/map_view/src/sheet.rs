@@ -9,6 +9,14 @@ pub struct TileSheet {
     side: usize,
 }
 
+impl PartialEq for TileSheet {
+    fn eq(&self, other: &Self) -> bool {
+        // A clone shares its pixels, and so is compared at once.
+        (self.width, self.side) == (other.width, other.side)
+            && (Arc::ptr_eq(&self.rgba, &other.rgba) || self.rgba == other.rgba)
+    }
+}
+
 impl TileSheet {
     /// From four bytes for each pixel, the sheet's width, and a tile's side.
     pub fn new(rgba: impl Into<Arc<[u8]>>, width: u32, side: u32) -> Self {
@@ -36,7 +44,8 @@ impl TileSheet {
     }
 
     /// One tile's pixels at another size, with no smoothing, if the sheet has that tile.
-    pub fn tile(&self, index: u16, size: u32) -> Option<Vec<u8>> {
+    #[cfg(feature = "draw")]
+    pub(crate) fn tile(&self, index: u16, size: u32) -> Option<Vec<u8>> {
         let (index, size, columns) = (usize::from(index), size as usize, self.width / self.side);
         let (left, top) = (index.checked_rem(columns)? * self.side, index / columns * self.side);
         let scaled = |part: usize| (2 * part + 1) * self.side / (2 * size);
