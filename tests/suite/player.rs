@@ -1,7 +1,7 @@
 mod holding;
 
 use bevy::input::keyboard::KeyboardFocusLost;
-use bevy_troupe::player::Control;
+use bevy_troupe::player::{Binding, Control, Rebound};
 
 use crate::common::*;
 
@@ -137,6 +137,31 @@ fn bindings_can_be_changed_and_describe_themselves() {
     assert_eq!(
         ["Go west", "Wait", "Undo"].map(keys),
         ["Left, Pad 4, h, 🎮←", "Period, Space", "Control+Z"]
+    );
+}
+
+#[test]
+fn a_rebound_key_leaves_every_other_control_of_its_seat_until_the_changes_are_reset() {
+    let mut game = talker();
+    let more = Bindings::default().action("Sing", say("sing"));
+    game.resource_mut::<Controls>().push(more);
+    let period = Binding::Key(KeyCode::Period, Vec::new());
+    let said = |game: &mut TestGame| traced(game.frame().tap(KeyCode::Period).settle());
+
+    game.resource_mut::<Rebound>().bind(Seat(0), "Sing", period.clone());
+    assert_eq!(said(&mut game), "sing");
+    game.resource_mut::<Rebound>().unbind(Seat(0), &period.label());
+    assert_eq!(said(&mut game), "");
+    *game.resource_mut::<Rebound>() = default();
+    assert_eq!(said(&mut game), "wait");
+}
+
+#[test]
+fn only_a_modifier_loses_its_side_in_the_name_of_a_chord() {
+    let name = |key| Binding::Key(key, vec![ModifierKey::Control]).label();
+    assert_eq!(
+        [KeyCode::BracketLeft, KeyCode::BracketRight, KeyCode::ArrowLeft].map(name),
+        ["Control+BracketLeft", "Control+BracketRight", "Control+Left"]
     );
 }
 

@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use troupe_grid::{Direction, Spread, in_range};
-use troupe_levels::{Cursor, Hovered, InView, Levels, MapClick, Occupancy, Position, Threat};
+use troupe_levels::{Cursor, InView, Levels, MapClick, Occupancy, Position, Threat};
 use troupe_referee::AnyAction;
 
 use crate::{
     Prompt, Prompting,
     bindings::Effect,
+    mouse::Mouse,
     presses::{Answer, Press},
     prompt::Asked,
 };
@@ -194,26 +195,6 @@ pub(crate) fn threats(world: &World, actor: Entity, range: u32) -> Vec<(Entity, 
         seen.filter(|&(who, at)| view.contains(at) && world.get::<Threat>(who).is_some()).collect();
     seen.sort_by_key(|(_, at)| at.cell.distance_squared(here.cell));
     seen
-}
-
-/// What the mouse has done on the map in this frame.
-#[derive(Resource, Default)]
-pub(crate) struct Mouse {
-    moved: Option<Position>,
-    pub(crate) click: Option<MapClick>,
-    /// Whether a prompt had it.
-    pub(crate) is_taken: bool,
-}
-
-pub(crate) fn read_mouse(
-    hovered: Res<Hovered>,
-    mut clicks: MessageReader<MapClick>,
-    prompting: Res<Prompting>,
-    mut mouse: ResMut<Mouse>,
-) {
-    let moved = hovered.0.filter(|_| hovered.is_changed());
-    *mouse =
-        Mouse { moved, click: clicks.read().last().copied(), is_taken: prompting.open.is_some() };
 }
 
 pub(crate) fn show_cursor(prompting: Res<Prompting>, mut cursor: ResMut<Cursor>) {

@@ -2,6 +2,8 @@ use leafwing_input_manager::{clashing_inputs::BasicInputs, prelude::Buttonlike};
 
 use crate::{Pad, Typed};
 
+const MODIFIERS: [&str; 4] = ["Control", "Alt", "Super", "Shift"];
+
 /// A key's name, as the player reads it.
 pub(crate) fn label(key: &dyn Buttonlike) -> String {
     let any = key.as_reflect();
@@ -25,12 +27,8 @@ pub(crate) fn label(key: &dyn Buttonlike) -> String {
     } else if let BasicInputs::Chord(parts) = key.decompose() {
         // A modifier comes apart into its left and right key.
         let sideless = |name: String| {
-            ["Left", "Right"]
-                .iter()
-                .find_map(|side| {
-                    name.strip_suffix(side).filter(|rest| !rest.is_empty()).map(str::to_owned)
-                })
-                .unwrap_or(name)
+            let modifier = MODIFIERS.into_iter().find(|modifier| name.starts_with(modifier));
+            modifier.map_or(name, str::to_owned)
         };
         let mut names: Vec<_> = parts.iter().map(|part| sideless(label(part.as_ref()))).collect();
         names.dedup();

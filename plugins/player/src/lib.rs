@@ -14,6 +14,8 @@ mod errand;
 mod help;
 mod holding;
 mod label;
+#[cfg(feature = "levels")]
+mod mouse;
 mod pad;
 mod presses;
 mod prompt;
@@ -64,8 +66,7 @@ pub struct PlayerSystems;
 /// Adds the module `player`, and its alternative `autopilot`, which hands the seats to the game's bot.
 ///
 /// While `player` is off or paused, keys do nothing, none of them is kept for later, and what was
-/// held is let go.
-/// Under the autopilot, the controls that only write a message still work.
+/// held is let go. Under the autopilot, the controls that only write a message still work.
 #[derive(Default)]
 pub struct PlayerPlugin;
 
@@ -99,13 +100,13 @@ impl Plugin for PlayerPlugin {
                 let prompts = {
                     let has_map = resource_exists::<troupe_levels::Cursor>;
                     let has_errand = resource_exists::<Underway>.or_eager(on_message::<Errand>);
-                    app.init_resource::<aim::Mouse>();
+                    app.init_resource::<mouse::Mouse>();
                     let after = (
                         aim::show_cursor,
                         errand::start_errands,
                         errand::follow_errand.run_if(has_errand),
                     );
-                    (aim::read_mouse.run_if(has_map), prompts, after.chain().run_if(has_map))
+                    (mouse::read_mouse.run_if(has_map), prompts, after.chain().run_if(has_map))
                         .chain()
                 };
                 app.add_systems(PreUpdate, (first, prompts, last).chain().in_set(PlayerSystems))
@@ -159,10 +160,9 @@ fn drop_unfinished(mut prompting: ResMut<Prompting>, mut commands: Commands) {
     #[cfg(feature = "levels")]
     commands.queue(|world: &mut World| {
         world.remove_resource::<Underway>();
-        world
-            .get_resource_mut::<troupe_levels::Cursor>()
-            .into_iter()
-            .for_each(|mut cursor| *cursor = default());
+        if let Some(mut cursor) = world.get_resource_mut::<troupe_levels::Cursor>() {
+            *cursor = default();
+        }
     });
 }
 

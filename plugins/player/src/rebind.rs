@@ -21,7 +21,7 @@ pub enum Binding {
 
 impl Binding {
     /// How a press is best bound: by its character if it types one. A modifier alone gives none.
-    pub fn of(press: &KeyPress) -> Option<Self> {
+    pub(crate) fn of(press: &KeyPress) -> Option<Self> {
         use ModifierKey::*;
         let all = [Control, Alt, Super, Shift].into_iter();
         if all.clone().any(|modifier| modifier.keycodes().contains(&press.key)) {
@@ -97,10 +97,14 @@ impl Rebound {
 
 impl Bindings {
     /// The control that has the key of this name, for a warning before it is taken.
-    pub fn holder_of(&self, key: &str) -> Option<&str> {
+    pub(crate) fn holder_of(&self, key: &str) -> Option<&str> {
         self.describe()
             .find(|(_, keys)| keys.iter().any(|own| own == key))
             .map(|(control, _)| control)
+    }
+
+    fn has(&self, control: &str) -> bool {
+        self.describe().any(|(own, _)| own == control)
     }
 
     fn take(&mut self, key: &str) {
@@ -115,22 +119,26 @@ impl Bindings {
 }
 
 pub(crate) fn follow_rebound(rebound: Res<Rebound>, mut controls: ResMut<Controls>) {
-    for bindings in controls
-        .iter_mut()
-        .filter(|bindings| !rebound.0.is_empty() || bindings.default_map.is_some())
-    {
-        bindings.map = bindings.default_map.get_or_insert_with(|| bindings.map.clone()).clone();
-        for change in &rebound.0 {
-            match change {
-                Change::Unbind { seat, key } if *seat == bindings.seat.0 => bindings.take(key),
-                Change::Bind { seat, control, key }
-                    if *seat == bindings.seat.0
-                        && bindings.describe().any(|(own, _)| own == control) =>
-                {
-                    bindings.take(&key.label());
-                    bindings.map.insert_boxed(Control(control.clone().into()), key.buttonlike());
-                }
-                _ => {}
+    for bindings in controls.iter_mut() {
+        if !rebound.0.is_empty() || bindings.default_map.is_some() {
+            bindings.map = bindings.default_map.get_or_insert_with(|| bindings.map.clone()).clone();
+        }
+    }
+    for change in &rebound.0 {
+        // A seat can have several sets of bindings, and the key leaves them all.
+        let (Change::Bind { seat, .. } | Change::Unbind { seat, .. }) = change;
+        let mut sets: Vec<_> = controls.iter_mut().filter(|set| set.seat.0 == *seat).collect();
+        match change {
+            Change::Unbind { key, .. } => sets.iter_mut().for_each(|set| set.take(key)),
+            Change::Bind { control, key, .. } => {
+                let Some(owner) = sets.iter().position(|set| set.has(control)) else {
+                    warn_once!(
+                        "bindings.ron: there is no control {control:?}. Spell it as the help screen does."
+                    );
+                    continue;
+                };
+                sets.iter_mut().for_each(|set| set.take(&key.label()));
+                sets[owner].map.insert_boxed(Control(control.clone().into()), key.buttonlike());
             }
         }
     }

@@ -1,0 +1,109 @@
+//! Chooses an errand's next action.
+
+use bevy::prelude::*;
+use troupe_grid::{Direction, Grid, Movement, Pathfinder};
+use troupe_levels::{Explored, InView, Levels, Occupancy, Position};
+use troupe_referee::AnyAction;
+
+use super::{Errand, Underway};
+use crate::Bindings;
+
+const FURTHEST: u64 = 400 * Movement::STRAIGHT_COST;
+const LONGEST_RUN: u32 = 40;
+
+impl Underway {
+    /// The next action, or else the words to end with.
+    pub(super) fn next(
+        &mut self,
+        world: &World,
+        (actor, here): (Entity, Position),
+        bindings: &Bindings,
+        pathfinder: &mut Pathfinder,
+    ) -> Result<AnyAction, Option<String>> {
+        if let Errand::Repeat(action, times) = &self.errand {
+            return if self.done < *times { Ok(action.clone()) } else { Err(None) };
+        }
+        let grid = &world.resource::<Levels>().get(here.level).ok_or(None)?.grid;
+        let explored = world
+            .get::<Explored>(actor)
+            .filter(|_| self.last.is_none_or(|(.., stuck)| stuck < 3))
+            .ok_or(None)?;
+        let movement =
+            if bindings.ways().count() > 4 { Movement::Diagonal } else { Movement::Straight };
+        let is_known = |cell| explored.remembered(here.level.at(cell)).is_some();
+        let is_held = |cell| {
+            let at = here.level.at(cell);
+            world.get::<InView>(actor).is_some_and(|view| view.contains(at))
+                && world.resource::<Occupancy>().at(at).any(|who| who.is_solid)
+        };
+        let way = match self.errand {
+            Errand::Explore => {
+                let path = pathfinder
+                    .find_nearest(grid, movement, here.cell, FURTHEST, |cell| !is_known(cell));
+                path.and_then(|path| path.steps.first().copied())
+                    .ok_or("There is nothing left to explore near here.".to_owned())?
+            }
+            Errand::Run(way) => {
+                Some(way).filter(|&way| self.runs_on(world, grid, here, way)).ok_or(None)?
+            }
+            Errand::Travel(goal) if goal.level == here.level && goal != here => {
+                let is_bump = !grid.is_walkable(goal.cell) || is_held(goal.cell);
+                match movement
+                    .directions()
+                    .iter()
+                    .find(|&&way| here.step(way) == goal)
+                    .filter(|_| is_bump)
+                {
+                    Some(&way) => {
+                        self.errand = Errand::Stop;
+                        way
+                    }
+                    None => {
+                        let around =
+                            movement.directions().iter().map(|way| goal.cell + way.offset());
+                        let ends: Vec<_> = if grid.is_walkable(goal.cell) {
+                            vec![goal.cell]
+                        } else {
+                            around.collect()
+                        };
+                        let first_step = |end| {
+                            let is_taken = |cell| !is_known(cell) || is_held(cell);
+                            let path = pathfinder
+                                .find_within(grid, movement, here.cell, end, FURTHEST, is_taken)?;
+                            Some((path.cost, *path.steps.first()?))
+                        };
+                        let best = ends
+                            .into_iter()
+                            .filter(|&end| is_known(end))
+                            .filter_map(first_step)
+                            .min();
+                        best.ok_or("You know no way there.".to_owned())?.1
+                    }
+                }
+            }
+            _ => return Err(None),
+        };
+        bindings
+            .ways()
+            .find(|&(offset, _)| offset == way.offset())
+            .map(|(_, action)| action.clone())
+            .ok_or(None)
+    }
+
+    /// A run ends at a wall, on something that lies there, and where a side opens or closes.
+    fn runs_on(&self, world: &World, grid: &Grid, here: Position, way: Direction) -> bool {
+        let sides = |cell: IVec2| {
+            [2, -2].map(|eighths| {
+                let side = cell + way.turned(eighths).offset();
+                (grid.is_walkable(side), grid.is_transparent(side))
+            })
+        };
+        let is_alike = self.done < 2 || sides(here.cell) == sides(here.cell - way.offset());
+        let is_bare = world.resource::<Occupancy>().at(here).count() == 1;
+        self.done == 0
+            || (self.done < LONGEST_RUN
+                && is_alike
+                && is_bare
+                && grid.is_walkable(here.step(way).cell))
+    }
+}
