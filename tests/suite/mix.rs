@@ -33,3 +33,10 @@ fn balls(game: &mut TestGame) -> Vec<u32> {
     numbers.sort();
     numbers
 }
+
+#[test]
+fn the_plugin_alone_brings_a_clock_of_60_hz_and_an_open_field() {
+    let game = game(|app| _ = app.add_plugins(MixPlugin));
+    assert_eq!(game.resource::<Clock>(), &Clock::hz(60));
+    assert_eq!(game.resource::<Field>(), &Field::OPEN);
+}

@@ -13,7 +13,7 @@ pub struct Poses<'w> {
 
 impl Poses<'_> {
     /// How many seconds the picture is behind the game: less than a step, and 0 while that stands.
-    pub fn lag(&self) -> f32 {
+    fn lag(&self) -> f32 {
         self.clock.duration(1).as_secs_f32() * (1.0 - self.pace.step_shown)
     }
 
