@@ -2,6 +2,7 @@
 
 pub mod bot;
 pub mod fate;
+pub mod high_score;
 pub mod hud;
 pub mod rocks;
 pub mod saucer;

@@ -87,7 +87,10 @@ fn lengths(grid: &Grid, problems: &[Problem]) -> impl Iterator<Item = String> {
 }
 
 fn describe(MapFile { grid, layers, spawns, .. }: &MapFile) -> serde_json::Value {
-    let layer = |layer: &Layer| json!({"name": layer.name, "nonempty": layer.nonempty, "id_sum": layer.ids().map(u64::from).sum::<u64>()});
+    let layer = |layer: &Layer| {
+        let id_sum: u64 = layer.ids().map(u64::from).sum();
+        json!({"name": layer.name, "nonempty": layer.nonempty, "id_sum": id_sum})
+    };
     json!({
         "width": grid.size().x,
         "height": grid.size().y,

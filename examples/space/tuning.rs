@@ -6,7 +6,12 @@ use std::{
 };
 
 use bevy::prelude::*;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de::Error};
+
+use super::VIEW;
+
+/// A wider circle is hardly ever free of rocks, and a new ship waits until it is.
+const MOST_SAFE_DISTANCE: f32 = VIEW.y / 4.0;
 
 /// A length, a speed or a time. Lengths are in points of the field, and times in seconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +41,7 @@ impl Deref for Amount {
     }
 }
 
-#[derive(Resource, Clone, Debug, Serialize, Deserialize)]
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ShipTuning {
     pub ships: NonZeroU8,
@@ -48,13 +53,14 @@ pub struct ShipTuning {
     pub top_speed: Amount,
     pub fuel: Option<Amount>,
     pub respawn_delay: Amount,
+    #[serde(deserialize_with = "safe_distance")]
     pub safe_distance: Amount,
     pub gun: GunTuning,
     pub jump_delay: Amount,
     pub jumps: Option<u32>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GunTuning {
     pub speed: Amount,
@@ -62,4 +68,13 @@ pub struct GunTuning {
     pub reload: Amount,
     pub most_in_flight: Option<u32>,
     pub rounds: Option<u32>,
+}
+
+fn safe_distance<'de, D: Deserializer<'de>>(input: D) -> Result<Amount, D::Error> {
+    match Amount::deserialize(input)? {
+        Amount(distance) if distance > MOST_SAFE_DISTANCE => Err(D::Error::custom(format!(
+            "{distance} is over {MOST_SAFE_DISTANCE}, so a new ship might wait for room for ever"
+        ))),
+        distance => Ok(distance),
+    }
 }

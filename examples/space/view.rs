@@ -12,6 +12,8 @@ pub const RED: Color = Color::srgb(1.0, 0.44, 0.42);
 
 /// An outline may reach this many radii from its centre.
 const OVERHANG: f32 = 2.5;
+/// The least gap between the picture and the edge of the room.
+const MARGIN: f32 = 4.0;
 
 pub fn color_of(side: Side) -> Color {
     [Color::srgb(0.4, 0.85, 1.0), Color::srgb(1.0, 0.56, 0.8)][usize::from(side.0 % 2)]
@@ -41,14 +43,18 @@ fn follow_ship(
     }
 }
 
-/// Fits the picture into the room.
+/// From the field to the screen, so that the view around `focus` fills the room.
+fn fit(room: Rect, focus: Vec2) -> Affine2 {
+    let scale = ((room.size() - 2.0 * MARGIN) / VIEW).min_element();
+    Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, room.center() - focus * scale)
+}
+
 fn set_stage(screen: Res<Screen>, focus: Res<Focus>, mut stage: ResMut<Stage>) {
-    let (room, scale) = (screen.room(), ((screen.room().size() - 8.0) / VIEW).min_element());
-    stage.0 = Affine2::from_scale_angle_translation(
-        Vec2::splat(scale),
-        0.0,
-        room.center() - focus.0 * scale,
-    );
+    stage.0 = fit(screen.room(), focus.0);
+}
+
+fn on_screen(stage: Affine2, place: Vec2) -> egui::Pos2 {
+    stage.transform_point2(place).to_array().into()
 }
 
 #[derive(SystemParam)]
@@ -65,8 +71,7 @@ pub struct Pen<'a> {
     field: Field,
     poses: &'a Poses<'a>,
     view: Rect,
-    screen: egui::Rect,
-    scale: f32,
+    stage: Affine2,
 }
 
 impl Canvas<'_, '_> {
@@ -75,18 +80,12 @@ impl Canvas<'_, '_> {
             let (field, poses, view) =
                 (*self.field, &self.poses, Rect::from_center_size(self.focus.0, VIEW));
             self.panels.room(|ui| {
-                let room = ui.clip_rect().shrink(4.0);
-                let scale = (room.size() / egui::vec2(VIEW.x, VIEW.y)).min_elem();
-                let screen =
-                    egui::Rect::from_center_size(room.center(), egui::vec2(VIEW.x, VIEW.y) * scale);
-                draw(&Pen {
-                    painter: ui.painter().with_clip_rect(screen),
-                    field,
-                    poses,
-                    view,
-                    screen,
-                    scale,
-                });
+                let room = ui.clip_rect();
+                let room = Rect::new(room.left(), room.top(), room.right(), room.bottom());
+                let stage = fit(room, view.center());
+                let [min, max] = [view.min, view.max].map(|corner| on_screen(stage, corner));
+                let painter = ui.painter().with_clip_rect(egui::Rect { min, max });
+                draw(&Pen { painter, field, poses, view, stage });
             });
         }
     }
@@ -108,7 +107,7 @@ impl Pen<'_> {
             let corners: Vec<_> = corners.collect();
             for (width, strength) in [(4.5, 0.1), (1.4, 1.0)] {
                 let stroke =
-                    (width * self.scale.max(0.8), egui_color(color).gamma_multiply(strength));
+                    (width * self.scale().max(0.8), egui_color(color).gamma_multiply(strength));
                 self.painter.add(match corners[..] {
                     [from, to] => egui::Shape::line_segment([from, to], stroke),
                     _ => egui::Shape::closed_line(corners.clone(), stroke),
@@ -123,15 +122,19 @@ impl Pen<'_> {
                 let color = egui_color(color).gamma_multiply(strength);
                 self.painter.circle_filled(
                     self.to_screen(center),
-                    body.radius * size * self.scale,
+                    body.radius * size * self.scale(),
                     color,
                 );
             }
         }
     }
 
+    fn scale(&self) -> f32 {
+        self.stage.x_axis.x
+    }
+
     fn to_screen(&self, place: Vec2) -> egui::Pos2 {
-        self.screen.min + egui::Vec2::from((place - self.view.min).to_array()) * self.scale
+        on_screen(self.stage, place)
     }
 }
 
@@ -145,6 +148,6 @@ fn draw_sky(mut canvas: Canvas) {
             pen.painter.circle_filled(pen.to_screen(place), 0.9, light);
         }
         let edge = (1.0, egui_color(FAINT.with_alpha(0.25)));
-        pen.painter.rect_stroke(pen.screen, 0, edge, egui::StrokeKind::Inside);
+        pen.painter.rect_stroke(pen.painter.clip_rect(), 0, edge, egui::StrokeKind::Inside);
     });
 }

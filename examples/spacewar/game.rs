@@ -3,6 +3,7 @@
 pub mod bot;
 pub mod duel;
 pub mod hud;
+pub mod rival;
 pub mod star;
 pub mod umpire;
 
@@ -82,7 +83,7 @@ impl Plugin for SpacewarPlugin {
             .add_setup("setup", self.setup)
             .add_setup("tuning", self.tuning.clone())
             .add_systems(Start, hire_pilots)
-            .add_plugins((umpire::plugin, bot::plugin, hud::plugin))
+            .add_plugins((umpire::plugin, bot::plugin, rival::plugin, hud::plugin))
             .add_module(
                 module("star", "The star pulls ships, and burns what it touches"),
                 star::plugin,

@@ -1,11 +1,10 @@
-//! What the stats displays show, and the high score.
+//! What the stats displays show.
 
 use bevy::prelude::*;
-use bevy_troupe::{history::Replay, prelude::*};
-use serde::{Deserialize, Serialize};
+use bevy_troupe::prelude::*;
 
 use super::{
-    Setup,
+    high_score::{HighScore, raise_high_score},
     rocks::Rock,
     waves::{WaveChecker, WaveMaker},
 };
@@ -14,22 +13,6 @@ use crate::space::{pilot::list_keys, score::ScoreKeeper, screens::list_game_keys
 pub fn plugin(app: &mut App) {
     app.keep::<HighScore>("high-score")
         .add_stats((raise_high_score, show_score, list_game_keys).chain());
-}
-
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct HighScore(pub u32);
-
-/// Only a human's game of the usual size counts.
-fn raise_high_score(
-    keeper: Single<&ScoreKeeper>,
-    (setup, demo, endless): (Res<Setup>, Res<Demo>, Res<Endless>),
-    seats: Res<Seats>,
-    replay: Option<Res<Replay>>,
-    mut best: ResMut<HighScore>,
-) {
-    if setup.rocks.is_none() && !demo.0 && !**endless && !seats.bots() && replay.is_none() {
-        best.0 = best.0.max(keeper.points);
-    }
 }
 
 fn show_score(

@@ -26,7 +26,7 @@ fn count_of_rocks<'de, D: Deserializer<'de>>(input: D) -> Result<Option<u32>, D:
     }
 }
 
-#[derive(Resource, Clone, Debug, Serialize, Deserialize)]
+#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Tuning {
     pub large_rock: Target,
@@ -41,7 +41,7 @@ pub struct Tuning {
     pub saucers: SaucerTuning,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Target {
     pub radius: Amount,
@@ -49,7 +49,7 @@ pub struct Target {
     pub points: u32,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SaucerTuning {
     pub delay: Amount,

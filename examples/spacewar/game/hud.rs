@@ -1,41 +1,22 @@
-//! What the stats displays show, and the choice of players.
+//! What the stats displays show.
 
 use bevy::prelude::*;
 use bevy_troupe::prelude::*;
 
-use super::{Player, SIDES, Setup, Tuning, name_of};
+use super::{SIDES, Tuning, name_of};
 use crate::space::{
     Side,
     pilot::list_keys,
     respawn::ShipMaker,
     score::ScoreKeeper,
-    screens::{Play, list_game_keys},
+    screens::list_game_keys,
     ship::{Engine, Ship},
     tuning::ShipTuning,
     view::color_of,
 };
 
 pub fn plugin(app: &mut App) {
-    let bindings =
-        Bindings::default().message("Against the bot", Rival(Player::Bot)).key(Typed('1'));
-    app.add_message::<Rival>()
-        .add_bindings(bindings.message("Two players", Rival(Player::Human)).key(Typed('2')))
-        .add_systems(PreUpdate, choose_rival.after(PlayerSystems))
-        .add_stats((show_sides, list_game_keys).chain());
-}
-
-#[derive(Message, Clone, Copy)]
-struct Rival(Player);
-
-fn choose_rival(
-    mut choices: MessageReader<Rival>,
-    mut next: ResMut<NextSetup<Setup>>,
-    mut play: MessageWriter<Play>,
-) {
-    for &Rival(rival) in choices.read() {
-        next.players = (Player::Human, rival);
-        play.write(Play);
-    }
+    app.add_stats((show_sides, list_game_keys).chain());
 }
 
 fn show_sides(

@@ -6,6 +6,7 @@ use crate::space::{
 };
 use asteroids_game::{
     fate::is_fatal,
+    high_score::HighScore,
     rocks::Rock,
     waves::{WaveChecker, WaveMaker},
 };
@@ -166,7 +167,6 @@ fn hyperspace_stops_the_ship_and_sets_it_down_elsewhere() {
 
 #[test]
 fn robots_play_until_enter_starts_a_game_and_only_a_human_sets_the_kept_high_score() {
-    use asteroids_game::hud::HighScore;
     let folder = tempfile::tempdir().unwrap();
     let start = || {
         let path = folder.path().to_owned();
@@ -210,4 +210,18 @@ fn robots_play_until_enter_starts_a_game_and_only_a_human_sets_the_kept_high_sco
         "(lots)",
         "a file that cannot be read is not replaced"
     );
+}
+
+#[test]
+fn a_game_with_changed_tuning_sets_no_high_score() {
+    let (mut more_ships, mut richer_rocks) = (asteroids_plugin(), asteroids_plugin());
+    more_ships.ships.ships = 9.try_into().unwrap();
+    richer_rocks.tuning.large_rock.points += 1;
+    let scores = [asteroids_plugin(), more_ships, richer_rocks].map(|plugin| {
+        let mut game = TestGame::new(1, plugin);
+        game.run_steps(1);
+        award(&mut game, 100);
+        game.still_frame().resource::<HighScore>().0
+    });
+    assert_eq!(scores, [100, 0, 0]);
 }

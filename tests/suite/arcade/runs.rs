@@ -145,7 +145,11 @@ fn flags_and_files_set_the_rocks_the_players_and_the_tuning() {
     assert_eq!(run("asteroids", &folder, "--seed 1 --steps 1 --assets .")["entities"], 16);
     edit("speed: 64", "speed: -64");
     std::fs::write(folder.path().join("many.ron"), "(rocks: 2000000)").unwrap();
+    std::fs::create_dir_all(folder.path().join("wary/asteroids")).unwrap();
+    let wary = asteroids_game::SHIP.replace("safe_distance: 100", "safe_distance: 5000");
+    std::fs::write(folder.path().join("wary/asteroids/ship.ron"), wary).unwrap();
     for (game, args, status, words) in [
+        ("asteroids", "--assets wary", 1, "`safe_distance`: 5000 is over 160"),
         ("asteroids", "--assets .", 1, "rules.ron:4:"),
         ("asteroids", "--assets nowhere", 1, "no such folder"),
         ("asteroids", "--setup many.ron", 1, "not between 1 and 1000000"),
