@@ -1,12 +1,15 @@
 //! Named presets of modules, read from RON.
 
-use std::{fmt, time::Duration};
+use std::time::Duration;
 
 use bevy::prelude::*;
-use ron::extensions::Extensions;
 use serde::{Deserialize, Deserializer, de::Error};
 
-use crate::{Findings, ModuleState, Modules, module::Tuning};
+use crate::{
+    Findings, ModuleState, Modules,
+    module::Tuning,
+    ron_text::{self, Slip},
+};
 
 /// A named preset. Start it with [`Modules::start_chain`].
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -74,6 +77,7 @@ pub struct Chains {
 
 /// Why chains were refused. It prints as `file:line:column: problem`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file}:{}:{}: {problem}", self.place.0, self.place.1)]
 pub struct ChainError {
     /// The name that the text was given.
     pub file: String,
@@ -81,12 +85,6 @@ pub struct ChainError {
     pub place: (usize, usize),
     /// What is wrong, and what to do.
     pub problem: String,
-}
-
-impl fmt::Display for ChainError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}:{}: {}", self.file, self.place.0, self.place.1, self.problem)
-    }
 }
 
 /// A name that no chain has.
@@ -102,14 +100,12 @@ pub struct UnknownChain {
 impl Chains {
     /// Reads a list of chains. `file` names the text in errors.
     pub fn parse(file: &str, text: &str) -> Result<Self, ChainError> {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        let chains = ron.from_str(&text).map_err(|error| ChainError {
+        let text = ron_text::tidy(text);
+        let chains = ron_text::parse(&text).map_err(|Slip { place, problem, cure }| ChainError {
             file: file.to_owned(),
-            place: (error.span.start.line, error.span.start.col),
+            place,
             problem: format!(
-                r#"{}. Chains are written as `[(name: "a", modules: [(name: "b", state: on)])]`."#,
-                error.code
+                r#"{problem}. {cure} Chains are written as `[(name: "a", modules: [(name: "b", state: on)])]`."#
             ),
         })?;
         let chains = Self { chains, file: file.to_owned(), text };

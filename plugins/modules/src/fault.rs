@@ -4,14 +4,14 @@ use std::{
     fmt,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard,
         atomic::{AtomicUsize, Ordering::Relaxed},
     },
 };
 
 use bevy::{ecs::world::DeferredWorld, prelude::*};
 
-use crate::{Findings, KeepAwake, ModuleHandle};
+use crate::{Findings, KeepAwake, ModuleHandle, lock};
 
 /// A system has panicked, or returned an error.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -155,7 +155,7 @@ impl Faults {
     }
 
     fn list(&self) -> MutexGuard<'_, Vec<Entry>> {
-        self.0.1.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0.1)
     }
 }
 

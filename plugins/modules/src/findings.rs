@@ -1,32 +1,14 @@
 use std::{
     fmt,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Mutex, MutexGuard},
 };
 
-use bevy::{
-    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
-    prelude::*,
-};
+use bevy::prelude::*;
+
+use crate::lock;
 
 /// A mistake that repeats with new details every frame must not fill the memory.
 const MOST_FINDINGS: usize = 1000;
-
-/// Runs once, after [`PostStartup`] and before the first frame.
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Preflight;
-
-/// The stages of [`Preflight`], in order.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum PreflightSystems {
-    /// Puts together what the plugins have registered.
-    Prepare,
-    /// Looks for mistakes. Put your own checks here and report them to [`Findings`].
-    Check,
-    /// Prints the findings. After an error the app exits without running a frame.
-    Verdict,
-    /// Starts the game. Runs only if there was no error.
-    Begin,
-}
 
 /// How bad a [`Finding`] is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,8 +64,8 @@ impl Findings {
         self.report(Severity::Warning, problem, cure);
     }
 
-    /// Reports a finding, unless the same one is already known.
-    pub fn report(&self, severity: Severity, problem: impl Into<String>, cure: impl Into<String>) {
+    /// Passes over one that is known already.
+    fn report(&self, severity: Severity, problem: impl Into<String>, cure: impl Into<String>) {
         let finding = Finding { severity, problem: problem.into(), cure: cure.into() };
         let findings = &mut self.list().findings;
         let alike = findings.iter().filter(|known| known.severity == severity);
@@ -109,23 +91,11 @@ impl Findings {
     }
 
     fn list(&self) -> MutexGuard<'_, List> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 }
 
-pub(crate) fn plugin(app: &mut App) {
-    use PreflightSystems::*;
-    let passed = |findings: Res<Findings>| !findings.has_errors();
-    app.init_resource::<Findings>()
-        .configure_sets(Preflight, (Prepare, Check, Verdict, Begin.run_if(passed)).chain())
-        .add_systems(Preflight, (print_new, abort.run_if(not(passed))).chain().in_set(Verdict))
-        .add_systems(Last, print_new.run_if(has_unprinted))
-        .edit_schedule(Preflight, |schedule| {
-            schedule.set_executor(SingleThreadedExecutor::new());
-        });
-}
-
-fn has_unprinted(findings: Res<Findings>) -> bool {
+pub(crate) fn has_unprinted(findings: Res<Findings>) -> bool {
     let list = findings.list();
     list.printed < list.findings.len()
 }
@@ -139,12 +109,6 @@ pub(crate) fn print_new(findings: Res<Findings>) {
         }
     }
     list.printed = list.findings.len();
-}
-
-/// The runner looks at `AppExit` only after a frame, so leave that frame nothing to run.
-fn abort(world: &mut World) {
-    world.insert_resource(Schedules::new());
-    world.write_message(AppExit::error());
 }
 
 /// A type's or function's name without its module path.

@@ -1,12 +1,12 @@
 use std::{
     sync::{
-        Arc, Mutex, MutexGuard, PoisonError,
+        Arc, Mutex,
         atomic::{AtomicU8, AtomicU64, Ordering::Relaxed},
     },
     time::Duration,
 };
 
-use crate::{Module, ModuleState};
+use crate::{Module, ModuleState, lock};
 
 /// What a module may do in this frame. Each gate tests one of these bits.
 pub(crate) mod allowed {
@@ -52,10 +52,6 @@ pub(crate) struct Stopwatch {
     /// Nanoseconds in this frame.
     pub(crate) running: AtomicU64,
     last_frame: AtomicU64,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl ModuleHandle {

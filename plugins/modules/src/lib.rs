@@ -8,8 +8,10 @@
 //! are, and so does anything that it added to the render world.
 
 mod app_ext;
+mod awake;
 mod capture;
 mod chain;
+mod checks;
 mod conditions;
 mod contents;
 mod fault;
@@ -17,13 +19,19 @@ mod findings;
 mod gate;
 mod guard;
 mod handle;
+mod hooks;
 mod module;
 mod needs;
+mod owned;
+mod preflight;
 mod priority;
 mod registry;
+pub mod ron_text;
 mod startup;
 mod switch;
 mod tie;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use bevy::{
     app::{MainScheduleOrder, ScheduleRunnerPlugin},
@@ -32,16 +40,20 @@ use bevy::{
 };
 
 pub use app_ext::ModuleAppExt;
+pub use awake::KeepAwake;
 pub use chain::{Chain, ChainError, Chains, Link, UnknownChain};
 pub use conditions::{module_has_input, module_is};
 pub use contents::ModuleContents;
 pub use fault::{Fault, Faults, SurviveFaults, drop_commands};
-pub use findings::{Finding, Findings, Preflight, PreflightSystems, Severity, short_name};
+pub use findings::{Finding, Findings, Severity, short_name};
 pub use gate::Gating;
 pub use handle::{Footprint, ModuleHandle};
+pub use hooks::OnModule;
 pub use module::{Module, ModuleState};
+pub use owned::OwnedBy;
+pub use preflight::{Preflight, PreflightSystems};
 pub use registry::{Modules, UnknownModule};
-pub use switch::{KeepAwake, ModuleSwitched, OnModule, OwnedBy, Switch, switch_now};
+pub use switch::{ModuleSwitched, Switch, switch_now};
 
 /// What most users of this crate need.
 pub mod prelude {
@@ -67,7 +79,7 @@ impl Plugin for ModulesPlugin {
             .init_resource::<capture::Capture>()
             .add_message::<ModuleSwitched>()
             .add_message::<KeepAwake>()
-            .add_plugins(findings::plugin)
+            .add_plugins(preflight::plugin)
             .add_systems(startup::BeforeStartup, (tie::install, startup::prepare).chain())
             .add_systems(Switch, switch::apply_switches)
             // Behind conditions, so that an ordinary frame hands no task to another thread.
@@ -77,14 +89,14 @@ impl Plugin for ModulesPlugin {
                     fault::report_faults
                         .run_if(|faults: Res<Faults>| faults.count() > 0)
                         .before(findings::print_new),
-                    switch::stay_awake.run_if(switch::has_work_ahead),
+                    awake::stay_awake.run_if(awake::has_work_ahead),
                 ),
             )
             .add_systems(
                 Preflight,
                 (
                     startup::finish.in_set(PreflightSystems::Prepare),
-                    (needs::check_modules, chain::check_chains, switch::check_hooks)
+                    (checks::check_modules, chain::check_chains, hooks::check_hooks)
                         .chain()
                         .in_set(PreflightSystems::Check),
                     priority::install.in_set(PreflightSystems::Begin),
@@ -111,4 +123,9 @@ impl Plugin for ModulesPlugin {
     fn is_unique(&self) -> bool {
         false
     }
+}
+
+/// A system's panic is survived here, so a lock that it has poisoned has to stay usable.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -3,7 +3,6 @@
 use bevy::prelude::*;
 
 use crate::{
-    Findings,
     ModuleState::{self, Off, On},
     Modules,
     registry::Request,
@@ -11,7 +10,7 @@ use crate::{
 
 impl Modules {
     /// Everything that a module needs, however indirectly, with the module by which each was reached.
-    fn closure(&self, index: usize) -> Vec<(usize, usize)> {
+    pub(crate) fn closure(&self, index: usize) -> Vec<(usize, usize)> {
         let (mut reached, mut open) = (Vec::new(), vec![index]);
         while let Some(by) = open.pop() {
             for need in self.entries[by].handle.needs().filter_map(|name| self.find(name)) {
@@ -24,11 +23,11 @@ impl Modules {
         reached
     }
 
-    fn all_needs(&self, index: usize) -> impl Iterator<Item = usize> + use<> {
+    pub(crate) fn all_needs(&self, index: usize) -> impl Iterator<Item = usize> + use<> {
         self.closure(index).into_iter().map(|(need, _)| need)
     }
 
-    fn are_rivals(&self, a: usize, b: usize) -> bool {
+    pub(crate) fn are_rivals(&self, a: usize, b: usize) -> bool {
         a != b && self.entries[a].handle.family() == self.entries[b].handle.family()
     }
 
@@ -102,72 +101,5 @@ impl Modules {
         let mut states: Vec<_> = (0..self.entries.len()).map(resolve).collect();
         states.sort_by_key(|&(rank, ..)| rank);
         states.into_iter().map(|(_, index, state)| (index, state)).collect()
-    }
-}
-
-pub(crate) fn check_modules(modules: Res<Modules>, findings: Res<Findings>) {
-    let name_of = |index: usize| modules.entries[index].handle.name();
-    for (index, module) in modules.iter().enumerate() {
-        let (name, options) = (module.name(), module.module());
-        let named = module.needs().map(|need| ("needs", need));
-        let named = named.chain(module.alternative_to().map(|head| ("is an alternative to", head)));
-        for (verb, other) in
-            named.chain(options.tuning.fallback.as_deref().map(|next| ("falls back to", next)))
-        {
-            if let Err(unknown) = modules.index(other) {
-                findings.error(
-                    format!("module `{name}` {verb} `{other}`, which is not in the app"),
-                    unknown.hint(),
-                );
-            }
-        }
-        if let Some(head) =
-            modules.get(module.family()).filter(|head| head.family() != module.family())
-        {
-            findings.error(
-                format!(
-                    "module `{name}` is an alternative to `{}`, itself an alternative",
-                    head.name()
-                ),
-                format!("Make it an alternative to `{}`.", head.family()),
-            );
-        }
-        let starts_on = |index: usize| modules.entries[index].handle.module().initial.is_showing();
-        if let Some(rival) = (0..index)
-            .find(|&other| modules.are_rivals(index, other) && starts_on(index) && starts_on(other))
-        {
-            findings.error(
-                format!("the alternatives `{}` and `{name}` both start on", name_of(rival)),
-                "Add `.starting(ModuleState::Off)` to one of them.",
-            );
-        }
-
-        let closure = modules.closure(index);
-        let needed_by =
-            |&at: &usize| closure.iter().find(|&&(need, _)| need == at).map(|&(_, by)| by);
-        let way_back: Vec<_> =
-            std::iter::successors(needed_by(&index), |at| needed_by(at).filter(|_| *at != index))
-                .collect();
-        // Every member of a cycle finds it, and the first one reports it.
-        if way_back.iter().min() == Some(&index) {
-            let path: Vec<_> = way_back
-                .iter()
-                .rev()
-                .chain([&index])
-                .map(|&at| format!("`{}`", name_of(at)))
-                .collect();
-            findings.error(
-                format!("modules need each other: {}", path.join(" needs ")),
-                "Remove one of these needs.",
-            );
-        }
-        let together: Vec<_> = modules.all_needs(index).chain([index]).collect();
-        let mut pairs = together.iter().flat_map(|&a| together.iter().map(move |&b| (a, b)));
-        if let Some((a, b)) = pairs.find(|&(a, b)| modules.are_rivals(a, b)) {
-            findings.error(
-                format!("module `{name}` can never be on: that takes both of the alternatives `{}` and `{}`", name_of(a), name_of(b)),
-                "Remove one of the needs that lead to them.",
-            );
-        }
     }
 }

@@ -1,14 +1,14 @@
 //! Applies the changes at the start of a frame, and tells everybody.
 
-use std::{any::Any, borrow::Cow, collections::BTreeSet};
-
 use bevy::{ecs::schedule::ScheduleLabel, prelude::*};
 
 use crate::{
-    Faults, Findings,
-    ModuleState::{self, Failed, Off, On, Paused},
+    Faults, KeepAwake,
+    ModuleState::{self, Failed, Off, On},
     Modules, fault,
     handle::allowed,
+    hooks::run_hooks,
+    owned::despawn_owned,
     priority,
     registry::Request,
     startup,
@@ -18,43 +18,6 @@ use crate::{
 /// state for the whole of a frame.
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Switch;
-
-/// A schedule that runs when the named module changes state, as `OnEnter` does for a Bevy state.
-///
-/// They come in pairs: each `on` is followed by an `off`, also after a failure, and between those
-/// each `pause` by a `resume`. A module that starts on gets its `on` in the first frame.
-#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-pub struct OnModule(Cow<'static, str>, Hook);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Hook {
-    On,
-    Pause,
-    Resume,
-    Off,
-}
-
-impl OnModule {
-    /// It comes on, after its start-up systems if this is the first time.
-    pub fn on(module: impl Into<Cow<'static, str>>) -> Self {
-        Self(module.into(), Hook::On)
-    }
-
-    /// It is paused.
-    pub fn pause(module: impl Into<Cow<'static, str>>) -> Self {
-        Self(module.into(), Hook::Pause)
-    }
-
-    /// Its pause ends.
-    pub fn resume(module: impl Into<Cow<'static, str>>) -> Self {
-        Self(module.into(), Hook::Resume)
-    }
-
-    /// It goes off or fails, before the entities that it owns are despawned.
-    pub fn off(module: impl Into<Cow<'static, str>>) -> Self {
-        Self(module.into(), Hook::Off)
-    }
-}
 
 /// A module has changed state. This is both written as a message and triggered for observers.
 #[derive(Message, Event, Clone, Debug, PartialEq, Eq)]
@@ -66,21 +29,6 @@ pub struct ModuleSwitched {
     /// Its state from now on.
     pub to: ModuleState,
 }
-
-/// Despawns this entity when the named module goes off or fails.
-#[derive(Component, Clone, Debug)]
-pub struct OwnedBy(pub Cow<'static, str>);
-
-impl OwnedBy {
-    /// Ties an entity to the module of that name.
-    pub fn module(name: impl Into<Cow<'static, str>>) -> Self {
-        Self(name.into())
-    }
-}
-
-/// Says that work is unfinished, so a window that only redraws on input should run another frame.
-#[derive(Message, Clone, Copy, Debug, Default)]
-pub struct KeepAwake;
 
 pub(crate) fn apply_switches(world: &mut World) {
     let delta = world.get_resource::<Time<Real>>().map(Time::delta).unwrap_or_default();
@@ -148,20 +96,7 @@ pub(crate) fn announce(world: &mut World) {
         if from == Failed {
             world.resource::<Faults>().forget(module.name());
         }
-        let is_due = [
-            !from.is_showing() && to.is_showing(),
-            to == Paused,
-            from == Paused,
-            from.is_showing() && !to.is_showing(),
-        ];
-        for (hook, _) in [Hook::On, Hook::Pause, Hook::Resume, Hook::Off]
-            .into_iter()
-            .zip(is_due)
-            .filter(|(_, is_due)| *is_due)
-        {
-            // A module need not have hooks.
-            let _ = world.try_run_schedule(OnModule(module.module().name.clone(), hook));
-        }
+        run_hooks(world, &module, from, to);
         if !to.is_showing() {
             despawn_owned(world, module.name());
         }
@@ -197,41 +132,4 @@ impl Modules {
             module.allow(allowed::TIMING, is_measuring);
         }
     }
-}
-
-fn despawn_owned(world: &mut World, module: &str) {
-    let mut owned = world.query::<(Entity, &OwnedBy)>();
-    let owned = owned.iter(world).filter(|(_, owner)| owner.0 == module);
-    for entity in owned.map(|(entity, _)| entity).collect::<Vec<_>>() {
-        // A parent may have taken it along already.
-        let _ = world.try_despawn(entity);
-    }
-}
-
-/// Only a warning, since a hook may be meant for a module that this app leaves out.
-pub(crate) fn check_hooks(
-    schedules: Res<Schedules>,
-    modules: Res<Modules>,
-    findings: Res<Findings>,
-) {
-    let hooks = schedules.iter().filter_map(|(label, _)| (label as &dyn Any).downcast_ref());
-    let names: BTreeSet<_> = hooks.map(|OnModule(name, _)| name).collect();
-    for name in names {
-        if let Err(unknown) = modules.index(name) {
-            let problem = format!("there is a hook for `{name}`, which is not in the app");
-            findings.warning(problem, unknown.hint());
-        }
-    }
-}
-
-pub(crate) fn stay_awake(mut awake: MessageWriter<KeepAwake>) {
-    awake.write(KeepAwake);
-}
-
-pub(crate) fn has_work_ahead(modules: Res<Modules>) -> bool {
-    let is_counting = modules
-        .entries
-        .iter()
-        .any(|entry| entry.tuning.timeout.is_some() && entry.handle.may(allowed::PROCESSING));
-    is_counting || !modules.requests.is_empty() || modules.game_paused[0] != modules.game_paused[1]
 }
