@@ -9,7 +9,7 @@ use troupe_modules::{Findings, ModuleAppExt};
 use crate::{
     ChannelKind, Delegate, FlowCore, FlowGraph, MessageInfo, MessageProbe, StateInfo, Writers,
     channel,
-    pass::{Mode, Plans},
+    plans::{Mode, Plans},
     short_name,
     watch::Watch,
 };

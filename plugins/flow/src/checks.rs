@@ -1,5 +1,6 @@
 //! Finds the mistakes that signatures can show.
 
+mod late;
 mod messages;
 mod state;
 
@@ -15,5 +16,5 @@ pub(crate) fn check_flow(world: &World, graph: Res<FlowGraph>, findings: Res<Fin
     state::rival_writers(&graph, &findings);
     state::outside_writers(&graph, &findings);
     messages::idle_channels(&graph, &findings);
-    messages::late_readers(&graph, &findings);
+    late::late_readers(&graph, &findings);
 }

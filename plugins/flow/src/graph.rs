@@ -7,7 +7,7 @@ use bevy::{
     prelude::*,
 };
 
-use crate::{ChannelKind, Phase, StateInfo, pass::Mode};
+use crate::{ChannelKind, Phase, StateInfo, plans::Mode};
 
 /// The app's systems, the messages and state between them, and why they run in their order.
 ///

@@ -13,6 +13,7 @@ mod lineup;
 mod order;
 mod pass;
 mod phases;
+mod plans;
 mod reach;
 mod signature;
 mod state;
@@ -61,7 +62,7 @@ impl Plugin for FlowCore {
         use StepSystems::*;
         app.init_resource::<FlowGraph>()
             .init_resource::<channel::Channels>()
-            .init_resource::<pass::Plans>()
+            .init_resource::<plans::Plans>()
             .init_resource::<watch::Watch>()
             .set_gating(Step, Gating::Processing)
             .set_gating(Start, Gating::Always)
@@ -75,7 +76,7 @@ impl Plugin for FlowCore {
             )
             .add_systems(
                 Preflight,
-                (pass::survey_schedules.in_set(SurveySystems), checks::check_flow)
+                (plans::survey_schedules.in_set(SurveySystems), checks::check_flow)
                     .chain()
                     .in_set(PreflightSystems::Check),
             )

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use bevy::ecs::component::ComponentId;
 
 use crate::{
-    ChannelKind, Edge, FlowGraph, Node, Reason, ScheduleFlow, Writers, pass::Mode, reach::Reach,
+    ChannelKind, Edge, FlowGraph, Node, Reason, ScheduleFlow, Writers, plans::Mode, reach::Reach,
 };
 
 impl ScheduleFlow {

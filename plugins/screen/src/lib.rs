@@ -10,6 +10,8 @@ mod draw;
 mod fault_box;
 mod input;
 mod layout;
+#[cfg(feature = "draw")]
+mod panels;
 
 use bevy::{
     input::{
@@ -23,10 +25,10 @@ use troupe_modules::ModuleAppExt;
 
 #[cfg(feature = "draw")]
 pub use bevy_egui::{self, EguiPrimaryContextPass, egui};
-#[cfg(feature = "draw")]
-pub use draw::{Panels, egui_color};
 pub use input::{Capture, KeyPress, Keys, ScreenClick};
 pub use layout::{Screen, Side, Slot, Stage};
+#[cfg(feature = "draw")]
+pub use panels::{Panels, egui_color};
 
 /// What most users of this crate need.
 pub mod prelude {

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use bevy::{ecs::component::ComponentId, prelude::*};
 use troupe_modules::Findings;
 
-use crate::{ChannelKind, Edge, FlowGraph, LateReader, Node, Reason, ScheduleFlow, pass::Mode};
+use crate::{ChannelKind, Edge, FlowGraph, Node, Reason, ScheduleFlow, plans::Mode};
 
 type Placed<'a> = (&'a ScheduleFlow, &'a Node);
 
@@ -17,7 +17,7 @@ fn traffic(graph: &FlowGraph) -> BTreeMap<ComponentId, (Vec<Placed<'_>>, Vec<Pla
     traffic
 }
 
-fn deliveries(graph: &FlowGraph) -> Vec<(ComponentId, Placed<'_>, Placed<'_>)> {
+pub(super) fn deliveries(graph: &FlowGraph) -> Vec<(ComponentId, Placed<'_>, Placed<'_>)> {
     let mut deliveries = Vec::new();
     for (id, (writers, readers)) in traffic(graph) {
         for &writer in &writers {
@@ -27,7 +27,7 @@ fn deliveries(graph: &FlowGraph) -> Vec<(ComponentId, Placed<'_>, Placed<'_>)> {
     deliveries
 }
 
-fn runs_later((writer_flow, writer): Placed, (reader_flow, reader): Placed) -> bool {
+pub(super) fn runs_later((writer_flow, writer): Placed, (reader_flow, reader): Placed) -> bool {
     match (writer_flow.place, reader_flow.place) {
         (Some(written), Some(read)) => (written, writer.phase) > (read, reader.phase),
         _ => false,
@@ -184,68 +184,5 @@ pub(super) fn idle_channels(graph: &FlowGraph, findings: &Findings) {
             ),
         };
         findings.warning(problem, cure);
-    }
-}
-
-pub(super) fn late_readers(graph: &FlowGraph, findings: &Findings) {
-    for late in graph.late_readers_in(|mode| mode == Mode::Report) {
-        let LateReader { reader, writer, message, always } = late;
-        if always {
-            findings.warning(
-                format!(
-                    "{reader} reads `{message}` a frame late: it runs before the writer {writer}"
-                ),
-                "Move it to the writer's schedule or a later one, and do not order it ahead.",
-            );
-        } else {
-            findings.warning(
-                format!("{reader} can read `{message}` a frame late: nothing orders it after the writer {writer}"),
-                "Replace `report_order` with `derive_order`, or order it with `after`.",
-            );
-        }
-    }
-}
-
-impl FlowGraph {
-    /// The readers that get a message a frame late, in the schedules given to
-    /// [`report_order`](crate::FlowAppExt::report_order) or
-    /// [`derive_order`](crate::FlowAppExt::derive_order).
-    pub fn late_readers(&self) -> Vec<LateReader> {
-        self.late_readers_in(|mode| matches!(mode, Mode::Report | Mode::Derive))
-    }
-
-    fn late_readers_in(&self, wanted: fn(Mode) -> bool) -> Vec<LateReader> {
-        let mut late = Vec::new();
-        let mut add = |id, writer: &Node, reader: &Node, always| {
-            if self.channel(id).is_none() && !reader.is_engine {
-                late.push(LateReader {
-                    reader: reader.describe(),
-                    writer: writer.describe(),
-                    message: self.type_name(id).to_owned(),
-                    always,
-                });
-            }
-        };
-        for flow in self.schedules.iter().filter(|flow| wanted(flow.mode)) {
-            let is_report = flow.mode == Mode::Report;
-            let open = flow.unordered.iter().filter(|_| is_report).map(|edge| (edge, false));
-            let reversed = flow.cycles.iter().map(|cycle| (&cycle[0], true));
-            let reversed =
-                reversed.filter(|(edge, _)| !(is_report && flow.unordered.contains(edge)));
-            for (edge, always) in reversed.chain(open) {
-                if let Reason::Message(id) = edge.reason {
-                    add(id, &flow.nodes[edge.from], &flow.nodes[edge.to], always);
-                }
-            }
-        }
-        for (id, writer, reader) in deliveries(self) {
-            if (wanted(reader.0.mode) || wanted(writer.0.mode))
-                && !writer.1.is_engine
-                && runs_later(writer, reader)
-            {
-                add(id, writer.1, reader.1, true);
-            }
-        }
-        late
     }
 }
