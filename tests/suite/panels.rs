@@ -24,6 +24,15 @@ fn the_log_folds_repeats_and_keeps_the_latest_lines() {
 }
 
 #[test]
+fn a_line_is_not_folded_into_one_on_a_hidden_topic() {
+    let mut log = MessageLog::default();
+    log.hidden.insert("combat");
+    log.add_about("combat", Color::WHITE, "Ouch.");
+    log.add(Color::WHITE, "Ouch.");
+    assert_eq!(log.filtered("").map(ToString::to_string).collect::<Vec<_>>(), ["Ouch."]);
+}
+
+#[test]
 fn the_sheet_holds_what_the_game_declares_in_this_frame() {
     let mut game = ticking(|app| {
         app.add_plugins(StatsPlugin::default()).add_stats(

@@ -62,7 +62,7 @@ impl MessageLog {
     ) {
         let (color, text) = (color.into(), text.into());
         match self.lines.back_mut() {
-            Some(last) if last.text == text && last.color == color => {
+            Some(last) if last.text == text && last.color == color && last.topic == topic => {
                 last.count = last.count.saturating_add(1)
             }
             _ => self.lines.push_back(Line { text, color, topic, count: 1 }),
