@@ -30,7 +30,7 @@ impl Desk {
             ui.scope_builder(dock, |ui| DebugUi::show(game.app.world_mut(), ui));
         };
         let mut desk = Self {
-            harness: Harness::builder().with_size([1280.0, 1500.0]).build_ui_state(show, game),
+            harness: Harness::builder().with_size([1280.0, 2000.0]).build_ui_state(show, game),
             folder,
         };
         desk.open(panel);
@@ -150,6 +150,34 @@ fn messages_name_their_writer_and_a_match_pauses_the_game_in_its_step() {
 }
 
 #[test]
+fn long_rows_wrap_in_a_small_window_and_only_those_in_view_are_drawn() {
+    #[derive(Message, Debug, Serialize)]
+    struct Report(usize, String);
+
+    let reports = |app: &mut App| _ = app.add_message::<Report>().inspect_message::<Report>();
+    let mut desk = plain(reports, "Messages");
+    desk.harness.set_size(egui::vec2(1280.0, 720.0));
+    for frame in 0..20_usize {
+        let report = |number: usize| Report(frame * 200 + number, "word ".repeat(30) + "end");
+        desk.game().app.world_mut().write_message_batch((0..200).map(report));
+        desk.game().frame();
+    }
+    let last = desk.run().run().harness.get_by_label_contains("Report(3999, ").rect();
+    assert!(last.right() <= 440.0 && last.bottom() <= 720.0, "{last} is in view");
+    assert!(last.height() > 36.0, "{last} has three lines or more");
+    assert!((2..12).contains(&desk.harness.query_all_by_label_contains("word end").count()));
+}
+
+#[test]
+fn tab_stays_with_the_game_until_a_field_is_clicked() {
+    let mut desk = plain(|_: &mut App| {}, "Modules");
+    let focus = |desk: &mut Desk| desk.harness.ctx.memory(|memory| memory.focused());
+    assert_eq!(focus(desk.press(egui::Key::Tab)), None);
+    let field = focus(desk.fill("chain name", "a"));
+    assert!(field.is_some() && focus(desk.press(egui::Key::Tab)) != field);
+}
+
+#[test]
 fn the_referee_shows_trees_refusals_and_the_queue_and_takes_an_action_by_hand() {
     let mut desk = on("@E#s", "Referee");
     assert!(desk.click("Turn queue").shows("speed 50"));
@@ -259,4 +287,17 @@ fn a_panel_of_ones_own_is_a_module_and_the_layout_is_kept() {
     let mut next =
         Desk::in_folder(TestGame::new(1, (DebugUiPlugin::default(), cheats)), "", desk.folder);
     assert!(next.shows("Cheat") && next.state_of("debug_speed") == ModuleState::Off);
+}
+
+#[test]
+fn a_panel_that_has_panicked_can_be_tried_again() {
+    let shaky = |app: &mut App| {
+        app.add_debug_panel("Shaky", |InMut(ui): InMut<egui::Ui>, mut has_run: Local<bool>| {
+            assert!(std::mem::replace(&mut *has_run, true), "boom");
+            ui.label("steady");
+        });
+    };
+    let mut desk = plain(shaky, "Shaky");
+    assert_eq!(desk.run().state_of("debug_shaky"), ModuleState::Failed);
+    assert!(desk.open("Modules").click("Retry debug_shaky").open("Shaky").shows("steady"));
 }

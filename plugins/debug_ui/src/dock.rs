@@ -56,6 +56,10 @@ pub(crate) fn show(world: &mut World, ui: &mut egui::Ui) {
         // Those switches land in the next frame.
         return world.insert_resource(layout);
     };
+    // Tab would move the focus into the dock, and with it all keys away from the game.
+    if !ui.ctx().egui_wants_keyboard_input() {
+        ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+    }
     follow_modules(&mut layout, &panels);
     let wanted = world.resource_mut::<DebugUi>().bypass_change_detection().wanted.take();
     wanted

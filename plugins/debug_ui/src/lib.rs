@@ -5,6 +5,8 @@ mod layout;
 mod panel;
 mod panels;
 mod place;
+#[cfg(feature = "flow")]
+mod rows;
 mod widgets;
 
 use std::path::PathBuf;

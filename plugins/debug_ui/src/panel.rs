@@ -1,7 +1,11 @@
 //! What a panel is: a system that gets a `Ui`, and a module that switches it.
 
-use bevy::{ecs::system::SystemId, prelude::*};
-use troupe_modules::{Faults, Module, ModuleAppExt, ModuleContents, ModuleHandle, Modules};
+use std::sync::{Arc, Mutex};
+
+use bevy::{ecs::system::BoxedSystem, prelude::*};
+use troupe_modules::{
+    Faults, Module, ModuleAppExt, ModuleContents, ModuleHandle, Modules, drop_commands,
+};
 use troupe_screen::egui;
 
 use crate::{DebugUi, widgets::RED};
@@ -10,7 +14,13 @@ use crate::{DebugUi, widgets::RED};
 pub(crate) struct Panel {
     pub(crate) title: &'static str,
     pub(crate) module: ModuleHandle,
-    system: SystemId<InMut<'static, egui::Ui>>,
+    body: Arc<Mutex<Body>>,
+}
+
+/// Not registered with the world, which loses a system that panics, and so could not try it again.
+struct Body {
+    system: BoxedSystem<InMut<'static, egui::Ui>>,
+    is_initialized: bool,
 }
 
 #[derive(Resource, Default, Deref, DerefMut)]
@@ -50,8 +60,9 @@ pub(crate) fn add<M, C>(
         .add_module(Module::new(name.clone()).about(about).ignoring_game_pause(), contents)
         .world_mut();
     if let Some(module) = world.resource::<Modules>().get(&name).cloned() {
-        let system = world.register_system(show);
-        world.get_resource_or_init::<AllPanels>().0.push(Panel { title, module, system });
+        let system = Box::new(IntoSystem::into_system(show));
+        let body = Arc::new(Mutex::new(Body { system, is_initialized: false }));
+        world.get_resource_or_init::<AllPanels>().0.push(Panel { title, module, body });
     }
 }
 
@@ -68,12 +79,23 @@ pub fn debug_panel_is_open(title: &'static str) -> impl Fn(&World) -> bool + Clo
 
 impl Panel {
     pub(crate) fn show(&self, world: &mut World, ui: &mut egui::Ui) {
-        match Faults::catch(|| {
-            world.run_system_with(self.system, ui).map_err(|error| error.to_string())
-        }) {
+        let Ok(mut body) = self.body.try_lock() else { return };
+        let outcome = Faults::catch(|| {
+            if !body.is_initialized {
+                body.system.initialize(world);
+                body.is_initialized = true;
+            }
+            body.system.run(ui, world)
+        });
+        match outcome {
             Ok(Ok(())) => {}
-            Ok(Err(error)) => _ = ui.colored_label(RED, error),
-            Err(panic) => world.resource::<Faults>().add(Some(&self.module), self.title, &panic),
+            Ok(Err(error)) => _ = ui.colored_label(RED, error.to_string()),
+            Err(panic) => {
+                if body.is_initialized {
+                    drop_commands(|scratch| body.system.queue_deferred(scratch));
+                }
+                world.resource::<Faults>().add(Some(&self.module), self.title, &panic);
+            }
         }
     }
 }

@@ -25,21 +25,6 @@ pub(crate) fn hint(ui: &mut egui::Ui, words: impl Into<String>) {
     ui.label(RichText::new(words).color(FAINT));
 }
 
-/// One line of fixed width. What does not fit shows under the mouse.
-#[cfg(feature = "flow")]
-pub(crate) fn line(
-    ui: &mut egui::Ui,
-    color: impl Into<Option<Color32>>,
-    words: impl Into<String>,
-) -> egui::Response {
-    let color = color.into().unwrap_or(ui.visuals().text_color());
-    ui.add(
-        egui::Label::new(RichText::new(words).monospace().color(color))
-            .truncate()
-            .sense(egui::Sense::CLICK),
-    )
-}
-
 /// A text field that a screen reader, and so a test, finds by its hint.
 pub(crate) fn field(
     ui: &mut egui::Ui,
@@ -55,13 +40,4 @@ pub(crate) fn field(
     );
     ui.ctx().accesskit_node_builder(response.id, |node| node.set_label(hint));
     response
-}
-
-/// Lines of which only those in view are drawn, with the last in view.
-#[cfg(feature = "flow")]
-pub(crate) fn log(ui: &mut egui::Ui, count: usize, mut show: impl FnMut(&mut egui::Ui, usize)) {
-    let height = ui.text_style_height(&TextStyle::Monospace);
-    ui.spacing_mut().interact_size.y = height;
-    let scroll = egui::ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true);
-    scroll.show_rows(ui, height, count, |ui, rows| rows.for_each(|row| show(ui, row)));
 }

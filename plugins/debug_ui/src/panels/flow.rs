@@ -2,7 +2,13 @@
 
 mod details;
 
-use bevy::{ecs::component::ComponentId, prelude::*};
+use bevy::{
+    ecs::{
+        component::ComponentId,
+        schedule::{InternedScheduleLabel, ScheduleLabel},
+    },
+    prelude::*,
+};
 use troupe_flow::{FlowGraph, Node, Reason, ScheduleFlow, Step};
 use troupe_screen::egui::{self, Color32, RichText, Stroke, ecolor::Hsva};
 
@@ -21,7 +27,8 @@ pub(crate) fn add(app: &mut App) {
 #[derive(Default)]
 struct State {
     page: usize,
-    schedule: Option<usize>,
+    /// By its label, since the list changes when a schedule such as `OnEnter` first runs.
+    schedule: Option<InternedScheduleLabel>,
     selected: Option<usize>,
 }
 
@@ -63,21 +70,14 @@ fn show(
 }
 
 fn show_order(ui: &mut egui::Ui, graph: &FlowGraph, traffic: &Traffic, state: &mut State) {
-    let own: Vec<_> = graph
-        .schedules
-        .iter()
-        .enumerate()
-        .filter(|(_, flow)| flow.nodes.iter().any(|node| !node.is_engine))
-        .collect();
-    let rank = |flow: &ScheduleFlow| {
-        (flow.label == bevy::ecs::schedule::ScheduleLabel::intern(&Step), flow.edges.len())
+    let own = graph.schedules.iter().filter(|flow| flow.nodes.iter().any(|node| !node.is_engine));
+    let rank = |flow: &&ScheduleFlow| {
+        (Some(flow.label) == state.schedule, flow.label == Step.intern(), flow.edges.len())
     };
-    let Some(mut chosen) =
-        state.schedule.or(own.iter().max_by_key(|(_, flow)| rank(flow)).map(|&(index, _)| index))
-    else {
+    let Some(flow) = own.clone().max_by_key(rank) else {
         return hint(ui, "No schedule has a derived order. Call app.derive_order(Update).");
     };
-    let flow = &graph.schedules[chosen];
+    state.schedule = Some(flow.label);
     let rows: Vec<_> =
         flow.order.iter().copied().filter(|&index| !flow.nodes[index].is_engine).collect();
     let lanes = lanes(flow, &rows);
@@ -85,12 +85,12 @@ fn show_order(ui: &mut egui::Ui, graph: &FlowGraph, traffic: &Traffic, state: &m
         egui::ComboBox::from_id_salt("schedule")
             .selected_text(format!("{:?}", flow.label))
             .show_ui(ui, |ui| {
-                for &(index, flow) in &own {
+                for label in own.map(|flow| flow.label) {
                     if ui
-                        .selectable_value(&mut chosen, index, format!("{:?}", flow.label))
-                        .clicked()
+                        .selectable_value(&mut state.schedule, Some(label), format!("{label:?}"))
+                        .changed()
                     {
-                        (state.schedule, state.selected) = (Some(index), None);
+                        state.selected = None;
                     }
                 }
             });
@@ -103,7 +103,7 @@ fn show_order(ui: &mut egui::Ui, graph: &FlowGraph, traffic: &Traffic, state: &m
                 .on_hover_text("The number counts those since the debug UI was opened.");
         }
     });
-    let selected = state.selected.filter(|_| std::ptr::eq(flow, &graph.schedules[chosen]));
+    let selected = state.selected.filter(|&index| index < flow.nodes.len());
     // Below the rows, so that they stay where they were clicked.
     let panel =
         egui::Panel::bottom("reasons").resizable(false).frame(egui::Frame::new().inner_margin(3));

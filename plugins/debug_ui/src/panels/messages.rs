@@ -6,7 +6,12 @@ use bevy::prelude::*;
 use troupe_flow::FlowGraph;
 use troupe_screen::egui;
 
-use crate::{DebugUi, debug_panel_is_open, panel, place::title_of, widgets::*};
+use crate::{
+    DebugUi, debug_panel_is_open, panel,
+    place::title_of,
+    rows::{self, Anchor},
+    widgets::*,
+};
 pub(crate) use traffic::Traffic;
 #[cfg(feature = "referee")]
 pub(crate) use traffic::{listen, note_writer};
@@ -58,16 +63,10 @@ fn show(InMut(ui): InMut<egui::Ui>, world: &mut World) {
                 "None yet. For a message that is no channel, call app.inspect_message::<M>().",
             );
         }
-        log(ui, shown.len(), |ui, row| {
+        rows::list(ui, Anchor::Last, shown.len(), |row| {
             let entry = shown[row];
             let step = entry.step.map(|step| format!("{step} ")).unwrap_or_default();
-            ui.horizontal(|ui| {
-                ui.scope(|ui| {
-                    ui.set_max_width(ui.available_width() * 0.35);
-                    line(ui, FAINT, format!("{step}{}", entry.writer));
-                });
-                line(ui, None, &entry.text);
-            });
+            vec![(Some(FAINT), format!("{step}{} ", entry.writer)), (None, entry.text.clone())]
         });
     });
 }

@@ -19,8 +19,9 @@ struct Overlays {
 pub(crate) fn add(app: &mut App) {
     let mut overlays = Overlays::default();
     #[cfg(feature = "mix")]
-    let _ =
-        app.world().get_resource::<troupe_mix::Field>().inspect(|_| overlays.shapes = Some(false));
+    if app.world().contains_resource::<troupe_mix::Field>() {
+        overlays.shapes = Some(false);
+    }
     let applies = overlays.shapes.is_some();
     #[cfg(feature = "map_view")]
     let applies = map::add(app, &mut overlays) || applies;

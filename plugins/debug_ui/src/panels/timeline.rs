@@ -1,19 +1,23 @@
 //! Pauses, steps, scrubs, saves and loads, and says what has changed.
 
+mod changes;
+
 use std::time::Duration;
 
 use bevy::prelude::*;
 use troupe_history::{History, HistoryRequest, Replay};
 use troupe_modules::KeepAwake;
-use troupe_referee::{Change, GameWorldExt, Ids, Pace, Progress, Snapshot};
+use troupe_referee::{GameWorldExt, Pace, Progress, Snapshot};
 use troupe_screen::egui;
 
-use crate::{panel, place::title_of, widgets::*};
+use crate::{
+    panel,
+    rows::{self, Anchor},
+    widgets::*,
+};
+use changes::describe;
 
 const SPEEDS: [f32; 4] = [0.25, 1.0, 4.0, 16.0];
-/// Of each type of state, so many changes are listed.
-const LISTED: usize = 30;
-const TOO_LARGE: &str = "changes, and is too large to show";
 
 pub(crate) fn add(app: &mut App) {
     panel::add(app, "Timeline", "Pauses, steps and rewinds the game", show, |_: &mut App| {});
@@ -108,17 +112,10 @@ fn show(InMut(ui): InMut<egui::Ui>, world: &mut World, mut state: Local<State>) 
     match &state.changes {
         Some(([from, to], lines)) => {
             ui.strong(format!("From step {from} to {to}"));
-            let height = ui.text_style_height(&egui::TextStyle::Monospace);
-            egui::ScrollArea::vertical().auto_shrink(false).show_rows(
-                ui,
-                height,
-                lines.len(),
-                |ui, rows| {
-                    lines[rows].iter().for_each(|(is_title, words)| {
-                        _ = line(ui, is_title.then_some(GOLD), words)
-                    });
-                },
-            );
+            rows::list(ui, Anchor::First, lines.len(), |row| {
+                let (is_title, words) = &lines[row];
+                vec![(is_title.then_some(GOLD), words.clone())]
+            });
         }
         None => hint(ui, "Pause, and step back or on, to see what changes."),
     }
@@ -155,61 +152,5 @@ fn compare(world: &World, state: &mut State, is_paused: bool) {
             false => ([now, step], describe(world, &snapshot, &seen)),
         });
         state.seen = Some((now, snapshot));
-    }
-}
-
-fn describe(world: &World, before: &Snapshot, after: &Snapshot) -> Vec<(bool, String)> {
-    let mut lines = Vec::new();
-    for (name, changes) in before.changes(after, world) {
-        lines.push((
-            true,
-            if changes.len() > 1 { format!("{name}, {} times", changes.len()) } else { name },
-        ));
-        lines.extend(changes.is_empty().then(|| (false, format!("  {TOO_LARGE}"))));
-        lines.extend(changes.iter().take(LISTED).map(|Change { id, before, after }| {
-            let who = id.map(|id| {
-                world
-                    .resource::<Ids>()
-                    .entity(id)
-                    .map_or(id.to_string(), |entity| title_of(world, entity))
-                    + ": "
-            });
-            (
-                false,
-                format!(
-                    "  {}{}",
-                    who.unwrap_or_default(),
-                    contrast(before.as_deref(), after.as_deref())
-                ),
-            )
-        }));
-    }
-    lines
-}
-
-/// Leaves out the fields at the start and at the end that are alike.
-fn contrast(before: Option<&str>, after: Option<&str>) -> String {
-    let (Some(before), Some(after)) = (before, after) else {
-        return after
-            .map_or(format!("loses {}", before.unwrap_or("")), |after| format!("gains {after}"));
-    };
-    if before.len() + after.len() < 64 {
-        return format!("{before} → {after}");
-    }
-    let [old, new] = [before, after].map(|text| text.split_inclusive(", ").collect::<Vec<_>>());
-    let start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
-    let end = old[start..]
-        .iter()
-        .rev()
-        .zip(new[start..].iter().rev())
-        .take_while(|(old, new)| old == new)
-        .count();
-    match [old, new].map(|parts| parts[start..parts.len() - end].concat()) {
-        [old, new] if old == new => TOO_LARGE.to_owned(),
-        [old, new] => format!(
-            "… {} → {} …",
-            old.trim_matches([',', ' ', '(']),
-            new.trim_matches([',', ' ', '('])
-        ),
     }
 }

@@ -49,6 +49,7 @@ impl Filter {
     }
 }
 
+/// An entity, with the words by which a message names it.
 pub(crate) fn handles(
     #[cfg_attr(not(feature = "referee"), expect(unused_variables))] world: &World,
     entity: Entity,
