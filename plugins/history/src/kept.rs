@@ -9,7 +9,7 @@ use std::{
 use bevy::{platform::time::Instant, prelude::*};
 use serde::{Serialize, de::DeserializeOwned};
 use troupe_flow::EndFrame;
-use troupe_modules::{Preflight, PreflightSystems};
+use troupe_modules::{Preflight, PreflightSystems, ron_text};
 
 use crate::{
     Autosave, AutosaveMode, FileError, HistoryNotice, Store, storage::Draft, world_ext::with_path,
@@ -36,7 +36,8 @@ where
         match read::<T>(world.resource(), &path) {
             Ok(found) => found.into_iter().for_each(|value| world.insert_resource(value)),
             Err(problem) => {
-                let text = format!("{problem}. Mend or remove it; until then it is left as it is.");
+                let text =
+                    format!("{problem} Mend or remove the file; until then it is left as it is.");
                 return HistoryNotice::warning(world, with_path(&path, &text));
             }
         }
@@ -57,12 +58,14 @@ where
 }
 
 fn read<T: DeserializeOwned>(store: &Store, path: &Path) -> Result<Option<T>, String> {
-    match store.open(path).and_then(|file| io::read_to_string(file.take(LARGEST))) {
-        Ok(text) => ron::from_str(text.trim_start_matches('\u{feff}'))
-            .map(Some)
-            .map_err(|error| error.to_string()),
+    let mut bytes = Vec::new();
+    match store.open(path).and_then(|file| file.take(LARGEST).read_to_end(&mut bytes)) {
+        Ok(_) => match ron_text::decode(&bytes)? {
+            text if ron_text::is_blank(text) => Ok(None),
+            text => ron_text::parse(text).map(Some).map_err(|slip| slip.to_string()),
+        },
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(format!("cannot read it: {error}")),
+        Err(error) => Err(format!("cannot read it: {error}.")),
     }
 }
 

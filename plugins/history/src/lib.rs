@@ -3,6 +3,7 @@
 //! A game that registers its state and rules needs no further code. Write a [`HistoryRequest`], or
 //! call [`HistoryWorldExt`] for the result at once.
 
+mod app_ext;
 mod autosave;
 mod edition;
 mod error;
@@ -24,8 +25,11 @@ use troupe_flow::{EndFrame, FrameSystems};
 use troupe_modules::{ModuleAppExt, Preflight, PreflightSystems};
 use troupe_referee::{RefereeSystems, add_listener};
 
+use crate::autosave::journal;
+
+pub use app_ext::HistoryAppExt;
 pub use autosave::{Autosave, AutosaveMode, ContinueOffer, Demo};
-pub use edition::{GameIdentity, HistoryAppExt};
+pub use edition::GameIdentity;
 pub use error::{Divergence, FileError, HistoryError};
 pub use format::{FORMAT_VERSION, LARGEST_FILE};
 pub use replay::Replay;
@@ -103,8 +107,8 @@ impl Plugin for HistoryCore {
                 EndFrame,
                 (
                     recorder::flush.run_if(resource_exists::<recorder::Recorder>),
-                    autosave::finish_rewrite.run_if(resource_exists::<autosave::Journal>),
-                    (recorder::close_on_exit, autosave::close).run_if(on_message::<AppExit>),
+                    journal::finish_rewrite.run_if(resource_exists::<journal::Journal>),
+                    (recorder::close_on_exit, journal::close).run_if(on_message::<AppExit>),
                 )
                     .chain(),
             );

@@ -41,18 +41,22 @@ pub enum HistoryRequest {
 pub struct HistoryNotice {
     /// The words.
     pub text: String,
-    /// Whether something has gone wrong. It is then logged too.
+    /// Whether something has gone wrong. Unless this answers a request, it is logged as a warning too.
     pub is_problem: bool,
 }
 
 impl HistoryNotice {
+    fn of(error: &HistoryError) -> Self {
+        let is_problem = matches!(
+            error,
+            HistoryError::File { .. } | HistoryError::State(_) | HistoryError::Diverged(_)
+        );
+        Self { text: error.to_string(), is_problem }
+    }
+
+    /// For what nobody has asked for, and so nobody may be listening for.
     pub(crate) fn failure(world: &mut World, error: &HistoryError) {
-        match error {
-            HistoryError::File { .. } | HistoryError::State(_) | HistoryError::Diverged(_) => {
-                Self::warning(world, error.to_string())
-            }
-            _ => _ = world.write_message(Self { text: error.to_string(), is_problem: false }),
-        }
+        Self::warning(world, error.to_string());
     }
 
     pub(crate) fn warning(world: &mut World, text: String) {
@@ -69,7 +73,10 @@ pub(crate) fn answer(
         match fulfil(world, request) {
             Ok(text) if text.is_empty() => {}
             Ok(text) => _ = world.write_message(HistoryNotice { text, is_problem: false }),
-            Err(error) => HistoryNotice::failure(world, &error),
+            Err(error) => {
+                info!("{error}");
+                world.write_message(HistoryNotice::of(&error));
+            }
         }
     }
     world.write_message(KeepAwake);

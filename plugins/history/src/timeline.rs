@@ -7,7 +7,8 @@ use troupe_modules::{Findings, ModuleHandle};
 use troupe_referee::{Applied, GameEvent, GameWorldExt, Outcome, Progress, SeatInput, StateError};
 
 use crate::{
-    HistoryError, autosave,
+    HistoryError,
+    autosave::journal,
     edition::Edition,
     recorder,
     tape::{Keyframe, StepRecord, Switches, Tape, pulse, set_switches},
@@ -230,5 +231,5 @@ fn with_keyframe(world: &mut World, use_it: impl FnOnce(&mut World, &Arc<Keyfram
 
 fn pass_on(world: &mut World, entry: Entry) {
     recorder::note(world, entry);
-    autosave::note(world, entry);
+    journal::note(world, entry);
 }
