@@ -18,9 +18,10 @@ use troupe_modules::KeepAwake;
 use troupe_referee::{Company, GameWorldExt, Seats, Snapshot};
 
 use crate::{
-    JoinOptions, Link, limits,
+    JoinOptions, Link,
+    address::resolve,
+    limits,
     protocol::{Edition, Hello, Request, plain},
-    requests::resolve,
     wire::Wire,
 };
 
@@ -36,6 +37,8 @@ struct Visit {
     /// The app's own game, for when it leaves.
     home: Snapshot,
     keyring: Option<keyring::Keyring>,
+    /// Whether the secret was given, and not remembered from a game that may be long over.
+    reclaims: bool,
     /// When the connection was last there, or else when the first was tried.
     last_contact: Instant,
     has_greeted: bool,
@@ -56,7 +59,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 pub(crate) fn join(world: &mut World, mut options: JoinOptions) -> Result<Link, String> {
-    let mut address = resolve(&options.address)?;
+    let mut address = resolve(&options.address).map_err(|error| error.to_string())?;
     if address.ip().is_unspecified() {
         address.set_ip(Ipv4Addr::LOCALHOST.into());
     }
@@ -67,6 +70,7 @@ pub(crate) fn join(world: &mut World, mut options: JoinOptions) -> Result<Link, 
     }
     let home = world.snapshot().map_err(|error| format!("Cannot join: {error}."))?;
     let keyring = keyring::Keyring::open(world).filter(|_| !options.watches);
+    let reclaims = options.secret.is_some() && !options.watches;
     options.secret = options.secret.or_else(|| keyring.as_ref()?.read());
     world.resource_mut::<Seats>().company =
         Some(Company { is_guest: true, is_held: true, ..default() });
@@ -75,6 +79,7 @@ pub(crate) fn join(world: &mut World, mut options: JoinOptions) -> Result<Link, 
         address,
         home,
         keyring,
+        reclaims,
         last_contact: Instant::now(),
         has_greeted: false,
         picture: default(),
@@ -136,13 +141,15 @@ fn stay_connected(world: &mut World) {
 }
 
 fn greet(world: &mut World) {
-    let JoinOptions { name, secret, watches, .. } = &world.resource::<Visit>().options;
+    let Visit { options, reclaims, .. } = world.resource();
+    let JoinOptions { name, secret, watches, .. } = options;
     let hello = Hello {
         edition: Edition::of(world),
         name: plain(name, limits::NAME_LENGTH),
         secret: secret.as_ref().map(|secret| plain(secret, 64)),
         watches: *watches,
     };
-    world.write_message(Request::Hello(hello));
+    let request = if *reclaims { Request::Reclaim(hello) } else { Request::Hello(hello) };
+    world.write_message(request);
     Wire::note_news(world);
 }

@@ -13,9 +13,10 @@ use troupe_history::HistorySystems;
 use troupe_referee::{NextGame, Progress, Seat, Seats, add_listener};
 
 use crate::{
-    HostOptions, Link, limits,
+    HostOptions, Link,
+    address::resolve,
+    limits,
     protocol::{Hello, Report, plain},
-    requests::resolve,
     secrets::{random_secret, strong_seed},
     wire::Wire,
 };
@@ -47,7 +48,8 @@ struct Caller {
 
 enum Stage {
     Silent,
-    Greeting(Hello),
+    /// With whether it wants no seat but that of its secret.
+    Greeting(Hello, bool),
     /// With a seat, or as a spectator.
     Admitted(Option<Seat>),
     /// It has been told why, and is cut off once that has had time to arrive.
@@ -95,7 +97,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 pub(crate) fn open(world: &mut World, mut options: HostOptions) -> Result<Link, String> {
-    let wanted = resolve(&options.address)?;
+    let wanted = resolve(&options.address).map_err(|error| error.to_string())?;
     let token = Some(options.token.trim().to_owned()).filter(|token| !token.is_empty());
     let token = token.unwrap_or_else(random_secret);
     let address = Wire::listen(world, wanted, &token).map_err(|error| {

@@ -3,6 +3,7 @@
 //! The host's referee is the only authority. A guest sends it actions, and is sent refusals and
 //! what its own seat may see. Say what that is with [`NetAppExt`], and write a [`NetRequest`].
 
+mod address;
 mod doze;
 mod guest;
 mod host;
@@ -21,11 +22,12 @@ use bevy_replicon_renet::RepliconRenetPlugins;
 use troupe_history::HistoryPlugin;
 use troupe_modules::ModuleAppExt;
 
+pub use address::{AddressError, check_address};
 pub use link::{Link, Party, Place, Presence};
 #[cfg(feature = "draw")]
 pub use lobby::LobbyPlugin;
 pub use protocol::limits;
-pub use requests::{DEFAULT_PORT, HostOptions, JoinOptions, NetRequest};
+pub use requests::{HostOptions, JoinOptions, NetRequest};
 pub use secrets::{seat_secret, strong_seed};
 pub use sharing::NetAppExt;
 

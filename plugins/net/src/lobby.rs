@@ -10,7 +10,8 @@ use troupe_screen::{
 };
 
 use crate::{
-    DEFAULT_PORT, HostOptions, JoinOptions, Link, NetPlugin, NetRequest, Party, Presence, limits,
+    HostOptions, JoinOptions, Link, NetPlugin, NetRequest, Party, Presence, address::DEFAULT_PORT,
+    limits,
 };
 
 const GOLD: Color32 = Color32::from_rgb(222, 184, 110);

@@ -7,9 +7,9 @@ use troupe_referee::{Seat, StoredAction};
 
 use crate::{Party, sharing::Sharing};
 
-/// Raise it with any change to this file. `Hello` and `Farewell` must never change, so that two
-/// versions can still tell each other apart.
-const PROTOCOL: u32 = 1;
+/// Raise it with any change to this file. `Hello`, `Reclaim` and `Farewell` must never change, so
+/// that two versions can still tell each other apart.
+const PROTOCOL: u32 = 2;
 
 /// What a host enforces. Whoever goes past one of these is dropped.
 pub mod limits {
@@ -38,6 +38,8 @@ pub(crate) enum Request {
     Hello(Hello),
     /// It names no seat: that follows from the connection.
     Act(StoredAction),
+    /// A greeting from a guest who wants the seat of its secret, or else none.
+    Reclaim(Hello),
 }
 
 #[derive(Clone, Serialize, Deserialize)]

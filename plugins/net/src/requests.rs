@@ -1,9 +1,6 @@
 //! How a UI or the command line starts and ends network play.
 
-use std::{
-    net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs},
-    time::Duration,
-};
+use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_replicon_renet::RenetReceive;
@@ -11,9 +8,6 @@ use troupe_modules::KeepAwake;
 use troupe_referee::Seat;
 
 use crate::{Link, Party, guest, host, wire::Wire};
-
-/// The port of an address that names none.
-pub const DEFAULT_PORT: u16 = 7373;
 
 /// Asks for a change of [`Link`], which then tells how it went.
 #[derive(Message, Clone, Debug)]
@@ -68,8 +62,8 @@ pub struct JoinOptions {
     pub token: String,
     /// The guest's player.
     pub name: String,
-    /// The secret of a seat to take back. Without one, that of the last run is tried, if the app
-    /// has an `Autosave` folder to keep it in.
+    /// The secret of a seat to take back. If no seat has it, the guest is turned away. Without one,
+    /// that of the last run is tried, if the app has an `Autosave` folder to keep it in.
     pub secret: Option<String>,
     /// Whether to take no seat.
     pub watches: bool,
@@ -107,24 +101,4 @@ fn leave(world: &mut World) -> &mut World {
     guest::go_home(world);
     world.insert_resource(Party::default());
     world
-}
-
-pub(crate) fn resolve(text: &str) -> Result<SocketAddr, String> {
-    let (text, loopback) = (text.trim(), IpAddr::from(Ipv4Addr::LOCALHOST));
-    if text.is_empty() {
-        return Ok((loopback, DEFAULT_PORT).into());
-    } else if let Ok(port) = text.trim_start_matches(':').parse::<u16>()
-        && !text.starts_with("::")
-    {
-        return Ok((loopback, port).into());
-    } else if text.bytes().all(|byte| byte.is_ascii_digit()) {
-        // The system would read it as an address.
-        return Err(format!("{text} is no port. Use one from 0 to 65535."));
-    }
-    let is_bare = text.parse::<IpAddr>().is_ok() || !text.contains(':');
-    let found =
-        if is_bare { (text, DEFAULT_PORT).to_socket_addrs() } else { text.to_socket_addrs() };
-    // Both sides prefer IPv4, so that they agree on what `localhost` is.
-    let first = found.ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
-    first.ok_or_else(|| format!("{text:?} is no known address. Write it as in 192.168.1.5:7373."))
 }

@@ -46,7 +46,7 @@ fn only_its_secret_takes_a_seat_back() {
     room.until("the seat is empty", |room| room.presence(1) == Presence::Away);
     let stranger = room
         .admit(board::<TicTacToe>(2), JoinOptions { secret: Some("0".repeat(32)), ..default() });
-    assert_eq!(room.seat(stranger), None);
+    assert!(room.link(stranger).starts_with("No seat has that secret."));
 
     let own = || JoinOptions { secret: Some(secret.to_uppercase()), ..default() };
     let back = room.admit(board::<TicTacToe>(2), own());
@@ -59,7 +59,20 @@ fn only_its_secret_takes_a_seat_back() {
     ask(&mut room[HOST], NetRequest::Free(Seat(1)));
     let (heir, former) =
         (room.admit(board::<TicTacToe>(2), default()), room.admit(board::<TicTacToe>(2), own()));
-    assert!(room.seat(heir).is_some() && room.seat(former).is_none());
+    assert!(room.seat(heir).is_some() && room.link(former).starts_with("No seat has that secret."));
+}
+
+#[test]
+fn a_wrong_secret_is_refused_and_leaves_an_open_seat_to_the_right_one() {
+    let mut room = Room::new(board::<TicTacToe>(2), default());
+    let with = |secret| JoinOptions { secret: Some(secret), ..default() };
+    let stranger = room.admit(board::<TicTacToe>(2), with("0".repeat(32)));
+    assert!(room.link(stranger).starts_with("No seat has that secret."));
+    assert_eq!(room.presence(1), Presence::Open);
+
+    let secret = bevy_troupe::net::seat_secret(room[HOST].app.world(), Seat(1));
+    let owner = room.admit(board::<TicTacToe>(2), with(secret.clone()));
+    assert_eq!(room.seat(owner), Some((Seat(1), secret)));
 }
 
 #[test]
@@ -127,5 +140,15 @@ fn a_bad_or_taken_address_is_explained() {
         let mut host = board::<TicTacToe>(2);
         ask(&mut host, NetRequest::Host(HostOptions { address, ..default() }));
         assert!(host.resource::<Link>().to_string().contains(words));
+    }
+}
+
+#[test]
+fn an_address_is_checked_with_no_look_up() {
+    for good in ["", "0", ":80", " 10.0.0.1 ", "10.0.0.1:80", "::1", "[::1]:80", "my-pc.lan:80"] {
+        assert_eq!(bevy_troupe::net::check_address(good), Ok(()), "{good}");
+    }
+    for bad in ["99999", ":", "10.1", "10.0.0.256", "pc:", "pc:99999", "a b", "udp://pc:80"] {
+        assert!(bevy_troupe::net::check_address(bad).is_err(), "{bad}");
     }
 }

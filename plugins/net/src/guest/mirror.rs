@@ -41,6 +41,7 @@ pub(super) fn take_reports(world: &mut World) {
             Report::Welcome { seat } => {
                 let seat = seat.map(|(seat, secret)| (seat, plain(&secret, 64)));
                 let mut visit = world.resource_mut::<Visit>();
+                visit.reclaims = false;
                 if let Some((_, secret)) = &seat {
                     visit.keyring.iter().for_each(|keyring| keyring.write(secret));
                     visit.options.secret = Some(secret.clone());

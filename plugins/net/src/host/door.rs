@@ -54,10 +54,11 @@ pub(super) fn take_requests(world: &mut World) {
     for FromClient { client_id, message } in requests {
         let Some(entity) = client_id.entity() else { continue };
         let Some(mut caller) = world.get_mut::<Caller>(entity) else { continue };
+        let reclaims = matches!(message, Request::Reclaim(_));
         match (&caller.stage, message) {
-            (Stage::Silent, Request::Hello(hello)) => {
+            (Stage::Silent, Request::Hello(hello) | Request::Reclaim(hello)) => {
                 let edition = hello.edition.clone();
-                caller.stage = Stage::Greeting(hello);
+                caller.stage = Stage::Greeting(hello, reclaims);
                 if let Some(objection) = Edition::of(world).objection(&edition) {
                     dismiss(world, entity, objection);
                 }

@@ -106,27 +106,39 @@ impl Host {
 
     fn admit_callers(&mut self, world: &mut World) {
         let greeting = |(entity, caller): (Entity, &Caller)| match &caller.stage {
-            Stage::Greeting(hello) => Some((caller.since, entity, hello.clone())),
+            Stage::Greeting(hello, reclaims) => {
+                Some((caller.since, entity, hello.clone(), *reclaims))
+            }
             _ => None,
         };
         let mut callers: Vec<_> =
             world.query::<(Entity, &Caller)>().iter(world).filter_map(greeting).collect();
         callers.sort_by_key(|&(since, ..)| since);
-        for (_, caller, hello) in callers {
-            self.admit(world, caller, hello);
+        for (_, caller, hello, reclaims) in callers {
+            self.admit(world, caller, hello, reclaims);
         }
     }
 
-    fn admit(&mut self, world: &mut World, caller: Entity, hello: Hello) {
+    fn admit(&mut self, world: &mut World, caller: Entity, hello: Hello, reclaims: bool) {
         let secret = hello.secret.map(|secret| secret.trim().to_lowercase());
-        let is_theirs =
-            |chair: &Chair| secret.as_ref().is_some_and(|own| chair.secrets.contains(own));
+        let is_theirs = |seat: Seat, chair: &Chair| {
+            // A host that restarts before the first move has open seats, with the same secrets.
+            let is_untaken = chair.secrets.is_empty() && !chair.was_freed;
+            secret.as_ref().is_some_and(|own| {
+                chair.secrets.contains(own) || (is_untaken && *own == seat_secret(world, seat))
+            })
+        };
         let chairs = self.chairs.iter_mut().filter(|_| !hello.watches);
         let chair = chairs
-            .filter(|(_, chair)| is_theirs(chair) || chair.secrets.is_empty())
-            .min_by_key(|(_, chair)| !is_theirs(chair));
+            .filter(|(seat, chair)| {
+                is_theirs(**seat, chair) || (chair.secrets.is_empty() && !reclaims)
+            })
+            .min_by_key(|(seat, chair)| !is_theirs(**seat, chair));
         let Some((&seat, chair)) = chair else {
-            if spectators(world) < limits::SPECTATORS {
+            if reclaims {
+                let reason = "No seat has that secret. Check it, or join without one.";
+                return dismiss(world, caller, reason);
+            } else if spectators(world) < limits::SPECTATORS {
                 return welcome(world, caller, None);
             }
             return dismiss(world, caller, "The game has no room for another spectator.");
