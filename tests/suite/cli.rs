@@ -2,6 +2,7 @@
 
 use std::process::{Command, Output};
 
+use bevy_troupe::launcher::CommandLine;
 use serde_json::{Value, json};
 
 /// An example's binary, with no display. `cargo test` builds it unless a target is named.
@@ -201,4 +202,36 @@ fn a_chain_comes_from_the_game_or_a_file_and_flags_win_over_it() {
         report_of(&in_folder(&file, "--headless --report --modules my.ron").0)["modules"]["actors"],
         "paused"
     );
+}
+
+#[test]
+fn a_shipped_game_neither_lists_nor_takes_the_developers_flags() {
+    #[derive(clap::Args)]
+    struct Flags {
+        #[arg(long)]
+        god_mode: bool,
+    }
+    let refusal = |line: &CommandLine, args: &str| {
+        line.parse::<Flags>(["dice"].into_iter().chain(args.split(' '))).err()
+    };
+    let offers = |line: &CommandLine, args: &str| {
+        let help = refusal(line, "--help").unwrap().to_string();
+        let is_listed = help.split_whitespace().any(|word| args.split(' ').next() == Some(word));
+        let status = refusal(line, args).map(|error| error.exit_code());
+        assert_eq!(status, (!is_listed).then_some(2), "{args}");
+        is_listed
+    };
+    let usual = CommandLine::new("dice").without("god-mode");
+    let shipped = usual.clone().shipped(true);
+    let for_developers = "--headless,--bot,--steps 1,--endless,--off a,--on a,--modules a,--chain a,\
+        --check,--graph dot,--verify,--assets a,--screenshot a.png,--report,--god-mode";
+    for args in for_developers.split(',') {
+        assert!(offers(&usual, args) && !offers(&shipped, args), "{args}");
+    }
+    for args in ["--seed 1", "--load a", "--replay a", "--host 0"] {
+        assert!(offers(&shipped, args), "{args}");
+    }
+    assert!(offers(&shipped.clone().keeping("assets").without_by_default("assets"), "--assets a"));
+    let misspelt = refusal(&shipped.without("sead"), "--seed 1").unwrap().to_string();
+    assert!(misspelt.contains("\"sead\", which is no flag"), "{misspelt}");
 }

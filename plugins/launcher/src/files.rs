@@ -1,5 +1,7 @@
 //! `--load`, `--save`, `--record`, `--replay` and `--autosave`.
 
+use std::path::PathBuf;
+
 use bevy::prelude::*;
 use troupe_flow::EndFrame;
 use troupe_history::{
@@ -8,7 +10,42 @@ use troupe_history::{
 use troupe_modules::Preflight;
 use troupe_referee::Pace;
 
-use crate::{LaunchError, exit::Run};
+use crate::{LaunchError, Options, exit::Run};
+
+pub(crate) fn check_paths(options: &Options) -> Result<(), LaunchError> {
+    let Options { load, save, record, replay, .. } = options;
+    let absolute = |path: &Option<PathBuf>| {
+        path.as_ref().map(|path| path.canonicalize().unwrap_or_else(|_| path.clone()))
+    };
+    for (flags, a, b) in [
+        ("--load and --record", load, record),
+        ("--record and --save", record, save),
+        ("--replay and --save", replay, save),
+    ] {
+        if a.is_some() && absolute(a) == absolute(b) {
+            return Err(LaunchError::usage(format!(
+                "{flags} name one file, and one would replace the other. Use two."
+            )));
+        }
+    }
+    Ok(())
+}
+
+/// A game from a file is as it was set up. The flags still hold for the next, so they are no mistake.
+pub(crate) fn tell_of_ignored_flags(options: &Options, reloads_assets: bool) {
+    let Some(path) = options.load.as_ref().or(options.replay.as_ref()) else { return };
+    let common = [
+        ("--seed", options.seed.is_some()),
+        ("--setup", options.setup.is_some()),
+        ("--endless", options.endless),
+        ("--assets", options.assets.is_some() && (options.replay.is_some() || !reloads_assets)),
+    ];
+    let given = common.into_iter().filter_map(|(flag, is_given)| is_given.then_some(flag));
+    let flags: Vec<_> = given.chain(options.setup_flags.iter().map(String::as_str)).collect();
+    if !flags.is_empty() {
+        eprintln!("The setup that {path:?} holds wins over {}.", flags.join(", "));
+    }
+}
 
 pub(crate) fn plugin(app: &mut App) {
     let Run { game, options } = app.world().resource::<Run>().clone();

@@ -4,7 +4,7 @@
 //! with or without a window. The exit status is 0 for success, 1 for a bad file or a failed check,
 //! and 2 for bad usage.
 
-mod cli;
+mod command_line;
 mod error;
 mod exit;
 mod files;
@@ -12,14 +12,18 @@ mod headless;
 mod inspect;
 #[cfg(feature = "net")]
 mod net;
+mod options;
 mod report;
+mod switches;
 #[cfg(feature = "draw")]
 mod window;
 
-use std::path::{Path, PathBuf};
-use std::sync::{
-    Arc,
-    atomic::{AtomicBool, Ordering},
+use std::{
+    path::Path,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use bevy::{
@@ -30,31 +34,29 @@ use bevy::{
 use serde::de::DeserializeOwned;
 use troupe_content::text;
 use troupe_history::{HistoryAppExt, HistoryPlugin};
-use troupe_modules::{Chains, ModuleState, Modules};
-use troupe_referee::{NextGame, Pace, Seats};
+use troupe_referee::{NextGame, Pace};
 
 pub use clap;
-pub use cli::{GraphFormat, Options};
+pub use command_line::CommandLine;
 pub use error::LaunchError;
 pub use exit::print_and_exit;
 #[cfg(feature = "net")]
 pub use net::NetOptions;
+pub use options::{GraphFormat, Options};
 
 /// What most users of this crate need.
 pub mod prelude {
-    pub use crate::{Launch, LaunchError, clap, launch};
+    pub use crate::{CommandLine, Launch, LaunchError, clap, launch};
 }
-
-/// The module that `--bot` switches on, if the game has it.
-const AUTOPILOT: &str = "autopilot";
 
 /// Parses the command line, has `build` make the app, and runs that. Return the result from `main`.
 ///
-/// `Flags` is a `#[derive(clap::Args)]` with the game's own flags, or `()`.
+/// `game` is its name, or a [`CommandLine`] that offers fewer flags. `Flags` is a
+/// `#[derive(clap::Args)]` with the game's own flags, or `()`.
 ///
 /// `--verify` calls `build` again for each of its second apps.
 pub fn launch<Flags: clap::Args + Send + Sync + 'static>(
-    game: &'static str,
+    game: impl Into<CommandLine>,
     build: impl Fn(&Launch<Flags>) -> Result<App, LaunchError> + Send + Sync + 'static,
 ) -> AppExit {
     launch_with(game, |_, _| {}, build)
@@ -62,19 +64,22 @@ pub fn launch<Flags: clap::Args + Send + Sync + 'static>(
 
 /// The same for a game whose own flags imply some of the common ones, which `adjust` sets.
 pub fn launch_with<Flags: clap::Args + Send + Sync + 'static>(
-    game: &'static str,
+    game: impl Into<CommandLine>,
     adjust: impl FnOnce(&mut Options, &Flags),
     build: impl Fn(&Launch<Flags>) -> Result<App, LaunchError> + Send + Sync + 'static,
 ) -> AppExit {
-    let (mut options, flags) = cli::parse(game);
+    let command_line: CommandLine = game.into();
+    let (mut options, flags) =
+        command_line.parse::<Flags>(std::env::args_os()).unwrap_or_else(|error| error.exit());
     adjust(&mut options, &flags);
     let launch = Arc::new(Launch {
-        game,
+        command_line,
         options,
         flags,
         has_built: default(),
         has_read_setup: default(),
         has_read_assets: default(),
+        has_parsed_asset: default(),
     });
     let first = build(&launch);
     let run = |mut app: App| {
@@ -89,7 +94,7 @@ pub fn launch_with<Flags: clap::Args + Send + Sync + 'static>(
 
 /// A parsed command line.
 pub struct Launch<Flags = ()> {
-    game: &'static str,
+    command_line: CommandLine,
     /// The flags that every game has.
     pub options: Options,
     /// The game's own.
@@ -97,6 +102,8 @@ pub struct Launch<Flags = ()> {
     has_built: AtomicBool,
     has_read_setup: AtomicBool,
     has_read_assets: AtomicBool,
+    /// Such a file is read once, whereas content from the folder is reloaded after a load.
+    has_parsed_asset: AtomicBool,
 }
 
 impl<Flags> Launch<Flags> {
@@ -112,6 +119,7 @@ impl<Flags> Launch<Flags> {
     /// A RON file of the game's: the one at `path` under `--assets`, or else `built_in`, which is
     /// mostly an `include_str!`.
     pub fn asset<A: DeserializeOwned>(&self, path: &str, built_in: &str) -> Result<A, LaunchError> {
+        self.has_parsed_asset.store(true, Ordering::Relaxed);
         match self.assets_folder()?.map(|folder| folder.join(path)) {
             Some(file) if file.exists() => Ok(text::parse(&file, &text::read(&file, "asset")?)?),
             missing => {
@@ -158,7 +166,7 @@ impl<Flags> Launch<Flags> {
             }
             false => _ = app.add_plugins((MinimalPlugins.set(pool), log, headless::plugin)),
             #[cfg(feature = "draw")]
-            true => window::open(&mut app, self.game, DefaultPlugins.set(pool).set(log))?,
+            true => window::open(&mut app, &self.command_line, DefaultPlugins.set(pool).set(log))?,
             #[cfg(not(feature = "draw"))]
             true => {
                 return Err(LaunchError::usage(
@@ -166,27 +174,13 @@ impl<Flags> Launch<Flags> {
                 ));
             }
         }
-        app.set_game_name(self.game);
+        app.set_game_name(self.command_line.game);
         Ok(app)
     }
 
     fn run(&self, mut app: App) -> Result<AppExit, LaunchError> {
         let options = &self.options;
-        let Options { load, save, record, replay, .. } = options;
-        let absolute = |path: &Option<PathBuf>| {
-            path.as_ref().map(|path| path.canonicalize().unwrap_or_else(|_| path.clone()))
-        };
-        for (flags, a, b) in [
-            ("--load and --record", load, record),
-            ("--record and --save", record, save),
-            ("--replay and --save", replay, save),
-        ] {
-            if a.is_some() && absolute(a) == absolute(b) {
-                return Err(LaunchError::usage(format!(
-                    "{flags} name one file, and one would replace the other. Use two."
-                )));
-            }
-        }
+        files::check_paths(options)?;
         if options.setup.is_some() && !self.has_read_setup.load(Ordering::Relaxed) {
             return Err(LaunchError::usage("this game has no options to set. Leave out --setup."));
         }
@@ -196,8 +190,8 @@ impl<Flags> Launch<Flags> {
             ));
         }
         let world = app.add_plugins(HistoryPlugin).world_mut();
-        self.start_chain(world)?;
-        self.switch_modules(world)?;
+        switches::start_chain(world, options)?;
+        switches::switch_modules(world, options)?;
         let mut next = world.resource_mut::<NextGame>();
         next.endless |= options.endless;
         #[cfg(feature = "net")]
@@ -215,74 +209,14 @@ impl<Flags> Launch<Flags> {
         {
             eprintln!("seed: {}", next.seed);
         }
+        files::tell_of_ignored_flags(options, !self.has_parsed_asset.load(Ordering::Relaxed));
         let mut pace = world.resource_mut::<Pace>();
         pace.stop_at = options.steps;
         pace.flat_out |= options.headless
             || ((options.bot || options.replay.is_some()) && options.steps.is_some());
         #[cfg(feature = "net")]
         net::connect(&mut app, options)?;
-        app.insert_resource(exit::Run { game: self.game, options: options.clone() });
+        app.insert_resource(exit::Run { game: self.command_line.game, options: options.clone() });
         Ok(app.add_plugins((exit::plugin, files::plugin)).run())
-    }
-
-    fn start_chain(&self, world: &mut World) -> Result<(), LaunchError> {
-        let Options { modules: file, chain: name, .. } = &self.options;
-        if let Some(path) = file {
-            let chains = Chains::parse(&path.display().to_string(), &text::read(path, "chains")?)?;
-            chains.check(world.resource())?;
-            world.insert_resource(chains);
-        }
-        let chains = world.resource::<Chains>();
-        let chain = match name {
-            Some(name) => Some(
-                chains
-                    .get(name)
-                    .map_err(|error| LaunchError::usage(format!("--chain: {error}")))?,
-            ),
-            None => chains.iter().next().filter(|_| file.is_some()),
-        };
-        Ok(chain
-            .cloned()
-            .map_or(Ok(()), |chain| world.resource_mut::<Modules>().start_chain(&chain))?)
-    }
-
-    fn switch_modules(&self, world: &mut World) -> Result<(), LaunchError> {
-        let Options { off, on, bot, .. } = &self.options;
-        if let Some(name) = off.iter().find(|&name| on.contains(name)) {
-            return Err(LaunchError::usage(format!(
-                "{name:?} is given to both --on and --off. Keep one."
-            )));
-        }
-        let modules = world.resource::<Modules>();
-        let wanted: Vec<_> = on
-            .iter()
-            .map(String::as_str)
-            .chain(bot.then_some(AUTOPILOT))
-            .filter_map(|name| modules.get(name))
-            .collect();
-        let mut pairs = wanted.iter().flat_map(|a| wanted.iter().map(move |b| (a, b)));
-        if let Some((a, b)) = pairs.find(|(a, b)| a.name() < b.name() && a.family() == b.family()) {
-            return Err(LaunchError::usage(format!(
-                "{:?} and {:?} are alternatives, and cannot both be on. Keep one.",
-                a.name(),
-                b.name()
-            )));
-        } else if *bot && off.iter().any(|name| name == AUTOPILOT) {
-            return Err(LaunchError::usage(
-                "--bot needs the autopilot on. Leave out one of the two.",
-            ));
-        }
-        let has_autopilot =
-            *bot && world.resource_mut::<Modules>().switch(AUTOPILOT, ModuleState::On).is_ok();
-        if *bot && !has_autopilot {
-            world.resource_mut::<Seats>().set_bots(true);
-        }
-        for (names, state) in [(off, ModuleState::Off), (on, ModuleState::On)] {
-            for name in names {
-                let switched = world.resource_mut::<Modules>().switch(name, state);
-                switched.map_err(|error| LaunchError::usage(format!("--{state}: {error}")))?;
-            }
-        }
-        Ok(())
     }
 }

@@ -4,7 +4,10 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use clap::Args;
-use troupe_net::{HostOptions, JoinOptions, Link, NetRequest, Party, Presence, seat_secret};
+use troupe_net::{
+    AddressError, HostOptions, JoinOptions, Link, NetRequest, Party, Presence, check_address,
+    seat_secret,
+};
 use troupe_referee::Outcome;
 
 use crate::{LaunchError, Options, exit::Run};
@@ -15,11 +18,11 @@ use crate::{LaunchError, Options, exit::Run};
 #[group(skip)]
 pub struct NetOptions {
     /// Host on HOST:PORT, or with only a port on loopback; takes the first seat and waits for the rest
-    #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "", group = "net", conflicts_with = "replay")]
+    #[arg(long, value_name = "ADDR", num_args = 0..=1, default_missing_value = "", value_parser = address, group = "net", conflicts_with = "replay")]
     pub host: Option<String>,
     /// Join the game that is hosted there
-    #[arg(long, value_name = "ADDR", group = "net", requires = "token",
-        conflicts_with_all = ["load", "save", "record", "replay", "verify", "setup", "endless"])]
+    #[arg(long, value_name = "ADDR", value_parser = address, group = "net", requires = "token",
+        conflicts_with_all = ["load", "save", "record", "replay", "verify", "seed", "setup", "endless"])]
     pub join: Option<String>,
     /// What guests have to know; a host makes one and shows it when absent
     #[arg(long, value_name = "TEXT", requires = "net")]
@@ -36,6 +39,10 @@ pub struct NetOptions {
     /// Let a bot play for a guest who has been away for so long
     #[arg(long, value_name = "SECONDS", num_args = 0..=1, default_missing_value = "10", requires = "host", conflicts_with = "join")]
     pub stand_in: Option<u64>,
+}
+
+fn address(text: &str) -> Result<String, AddressError> {
+    check_address(text).map(|()| text.to_owned())
 }
 
 pub(crate) fn connect(app: &mut App, options: &Options) -> Result<(), LaunchError> {
@@ -87,9 +94,6 @@ fn tell_link(link: Res<Link>, run: Res<Run>, mut exit: MessageWriter<AppExit>) {
         }
         Link::Joined { seat: Some((_, secret)) } => {
             eprintln!("{link} To take it back after a drop, add: --secret {secret}");
-        }
-        Link::Joined { seat: None } if run.options.net.secret.is_some() => {
-            eprintln!("{link} No seat has that secret, and none is open. Check --secret.");
         }
         Link::Joined { seat: None }
             if !run.options.net.watch && (run.options.bot || !run.options.is_unattended()) =>

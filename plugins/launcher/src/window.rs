@@ -16,7 +16,7 @@ use bevy::{
 use troupe_referee::{Clock, Pace};
 
 use crate::{
-    LaunchError,
+    CommandLine, LaunchError,
     exit::{Run, stop_at_last_step},
 };
 
@@ -25,12 +25,12 @@ const FRAMES_TO_DRAW: u32 = 12;
 
 pub(crate) fn open(
     app: &mut App,
-    game: &str,
+    command_line: &CommandLine,
     plugins: PluginGroupBuilder,
 ) -> Result<(), LaunchError> {
     let plugins = plugins
         .set(WindowPlugin {
-            primary_window: Some(Window { title: game.to_owned(), ..default() }),
+            primary_window: Some(Window { title: command_line.game.to_owned(), ..default() }),
             // The window has to outlive the request, for the screenshot.
             close_when_requested: false,
             ..default()
@@ -38,7 +38,8 @@ pub(crate) fn open(
         // A sleeping window would not be woken by a shader that is compiled in the background.
         .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
         .disable::<TerminalCtrlCHandlerPlugin>();
-    add_or_explain(app, plugins)?;
+    let other_cure = if command_line.offers("headless") { ", or pass --headless" } else { "" };
+    add_or_explain(app, plugins, other_cure)?;
 
     let event_loop = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
     ctrlc::set_handler(move || {
@@ -62,7 +63,11 @@ pub(crate) fn open(
 }
 
 /// Bevy reports a missing display or graphics driver only by panicking.
-fn add_or_explain(app: &mut App, plugins: PluginGroupBuilder) -> Result<(), LaunchError> {
+fn add_or_explain(
+    app: &mut App,
+    plugins: PluginGroupBuilder,
+    other_cure: &str,
+) -> Result<(), LaunchError> {
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let added = panic::catch_unwind(AssertUnwindSafe(|| _ = app.add_plugins(plugins)));
@@ -75,7 +80,7 @@ fn add_or_explain(app: &mut App, plugins: PluginGroupBuilder) -> Result<(), Laun
             text => text,
         };
         LaunchError::failure(format!(
-            "cannot open a window: {cause}. Run the game on a desktop, or pass --headless."
+            "cannot open a window: {cause}. Run the game on a desktop{other_cure}."
         ))
     })
 }

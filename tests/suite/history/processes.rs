@@ -60,3 +60,20 @@ fn a_failed_load_replaces_no_file_and_another_games_file_is_named() {
         (Some(1), before)
     );
 }
+
+#[test]
+fn a_load_or_a_replay_names_the_flags_that_its_file_wins_over() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), "asteroids", "--seed 1 --steps 3 --record a");
+    std::fs::write(folder.path().join("s.ron"), "(rocks: 2)").unwrap();
+    for open in ["--load", "--replay"] {
+        let errors = |flags: &str| {
+            let mut command =
+                example("asteroids", &format!("--headless --steps 3 {open} a {flags}"));
+            String::from_utf8(command.current_dir(&folder).output().unwrap().stderr).unwrap()
+        };
+        let told = errors("--setup s.ron --assets . --rocks 3");
+        assert!(told.contains("holds wins over --setup, --assets, --rocks.\n"), "{told}");
+        assert!(!errors("").contains("wins over"));
+    }
+}

@@ -161,17 +161,13 @@ fn wrong_flags_are_bad_usage() {
         ("survivor", "--headless --host 0", "no network play"),
         ("tictactoe", "--headless --join 127.0.0.1:9", "--token"),
         ("tictactoe", "--headless --join 127.0.0.1:9 --token t --load a", "--load"),
+        ("tictactoe", "--headless --join 127.0.0.1:9 --token t --seed 1", "--seed"),
         ("tictactoe", "--headless --token t", "--host"),
+        ("tictactoe", "--headless --host 99999", "99999 is no port."),
+        ("tictactoe", "--headless --join 127.0.0.1:x --token t", "no known address"),
     ] {
         let output = example(game, args).output().unwrap();
         assert_eq!(output.status.code(), Some(2));
         assert!(String::from_utf8_lossy(&output.stderr).contains(words), "{output:?}");
     }
-}
-
-#[test]
-fn a_number_that_is_too_large_for_a_port_is_not_taken_for_an_address() {
-    let output = crate::cli::example("tictactoe", "--headless --host 99999").output().unwrap();
-    let errors = String::from_utf8_lossy(&output.stderr);
-    assert!(errors.ends_with("99999 is no port. Use one from 0 to 65535.\n"), "{errors}");
 }

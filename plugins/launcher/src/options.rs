@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use clap::{Args, FromArgMatches, ValueEnum};
+use clap::{Args, ValueEnum};
 
 /// The flags that every game has.
 #[derive(Args, Clone, Debug)]
@@ -54,7 +54,7 @@ pub struct Options {
     /// Play a recording, and fail where it differs
     #[arg(long, value_name = "FILE", conflicts_with_all = ["load", "record", "autosave"])]
     pub replay: Option<PathBuf>,
-    /// Autosave into this folder, and not the platform's; works with --headless too
+    /// Autosave into this folder, and not the platform's
     #[arg(long, value_name = "DIR")]
     pub autosave: Option<PathBuf>,
     /// Prove while running that every step repeats exactly from a snapshot
@@ -79,6 +79,10 @@ pub struct Options {
     /// Whether a human plays a headless run, as on a console. A game's own flag sets it.
     #[arg(skip)]
     pub has_console: bool,
+    /// Those of the game's own flags that were given, as in `--size`. A game that is loaded or
+    /// replayed is said to ignore them, so take out any that set nothing up.
+    #[arg(skip)]
+    pub setup_flags: Vec<String>,
 }
 
 impl Options {
@@ -108,7 +112,7 @@ impl Options {
     }
 
     /// Whether the run opens a window.
-    pub fn has_window(&self) -> bool {
+    pub(crate) fn has_window(&self) -> bool {
         !self.headless && !self.check && self.graph.is_none()
     }
 }
@@ -126,14 +130,4 @@ fn png_path(text: &str) -> Result<PathBuf, &'static str> {
     let path = PathBuf::from(text);
     let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
     is_png.then_some(path).ok_or("the file's name has to end in .png")
-}
-
-/// Exits with clap's own message after bad usage or `--help`.
-pub(crate) fn parse<Flags: Args>(game: &'static str) -> (Options, Flags) {
-    let own = Flags::augment_args(clap::Command::new(game));
-    let about = own.get_about().cloned();
-    let matches = Options::augment_args(own).about(about.unwrap_or_default()).get_matches();
-    let parsed = Options::from_arg_matches(&matches)
-        .and_then(|options| Ok((options, Flags::from_arg_matches(&matches)?)));
-    parsed.unwrap_or_else(|error| error.exit())
 }
