@@ -124,6 +124,10 @@ impl Game for ConnectFour {
         *view
     }
 
+    fn name(_: &Self, seat: Seat) -> String {
+        if seat.0 == 0 { "Red" } else { "Yellow" }.to_owned()
+    }
+
     /// Within each column, the sum shows both how high it is and whose the discs are.
     fn key(&self) -> Option<u64> {
         Some(self.taken() + self.discs[0])

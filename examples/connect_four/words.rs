@@ -21,8 +21,4 @@ impl Words for ConnectFour {
     fn tell(Drop(column): &Drop) -> String {
         format!("plays column {}", column + 1)
     }
-
-    fn name(_: &Self, seat: Seat) -> String {
-        if seat.0 == 0 { "Red" } else { "Yellow" }.to_owned()
-    }
 }

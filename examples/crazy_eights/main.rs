@@ -1,4 +1,6 @@
-//! Crazy Eights, with hidden hands, for two to four players. One engine serves the window, `--console` and the bots.
+//! Crazy Eights, with hidden hands, for two to four players.
+//!
+//! One engine serves the window, `--console` and the bots.
 
 mod game;
 mod looks;

@@ -179,6 +179,10 @@ impl Game for TicTacToe {
         *view
     }
 
+    fn name(game: &Self, seat: Seat) -> String {
+        format!("{:?}", game.piece_of(seat))
+    }
+
     /// Counts marks in a row that can still become a line, and the more the better.
     fn promise(&self, seat: Seat) -> i16 {
         let line = self.options.line;

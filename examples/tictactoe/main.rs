@@ -1,4 +1,6 @@
-//! Tic-tac-toe, on boards of up to 10 by 10. One engine serves the window, `--console` and the bots.
+//! Tic-tac-toe, on boards of up to 10 by 10.
+//!
+//! One engine serves the window, `--console` and the bots.
 
 mod game;
 mod looks;

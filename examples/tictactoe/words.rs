@@ -38,8 +38,4 @@ impl Words for TicTacToe {
             Cell::At(x, y) => format!("takes ({x}, {y})"),
         }
     }
-
-    fn name(game: &Self, seat: Seat) -> String {
-        format!("{:?}", game.piece_of(seat))
-    }
 }

@@ -13,10 +13,10 @@ use troupe_modules::{Findings, KeepAwake};
 use troupe_referee::{GameStarted, Refused, Restored, Seat, Seats, Status};
 
 use crate::{
-    Match, NewMatch, Play, Resign, Stage, Stop, Witnessed, Words,
+    Match, NewMatch, Play, Resign, Stage, Stop, Words,
     game::seats,
     players::has_match,
-    words::{is_ours, name_of, news, status},
+    words::{News, is_ours, name_of, status},
 };
 
 /// So many empty lines scroll another player's secrets out of sight.
@@ -73,21 +73,20 @@ fn listener(count: u8, all: &Seats) -> Option<Seat> {
 fn report<G: Words>(
     sitting: Res<Match<G>>,
     seats: Res<Seats>,
-    mut witnessed: MessageReader<Witnessed<G::Move>>,
+    mut news: News<G>,
     mut refusals: MessageReader<Refused>,
     mut notices: MessageReader<HistoryNotice>,
     (mut started, mut restored): (MessageReader<GameStarted>, MessageReader<Restored>),
     mut console: ResMut<Console>,
 ) {
-    if witnessed.len() + started.read().count() + restored.read().count() > 0
-        || sitting.is_changed()
-    {
+    let news = news.read(&sitting);
+    if news.len() + started.read().count() + restored.read().count() > 0 || sitting.is_changed() {
         console.shown = None;
     }
     // Several humans share one screen, so they hear only what anybody may.
     let listener = listener(sitting.seats(), &seats);
-    let heard = witnessed.read().filter(|witnessed| witnessed.observer == listener);
-    let lines = heard.map(|witnessed| news(&sitting, witnessed)).chain(
+    let heard = news.into_iter().filter(|(reader, _)| *reader == listener);
+    let lines = heard.map(|(_, line)| line).chain(
         refusals
             .read()
             .filter(|refused| is_ours(refused, &seats))
@@ -153,14 +152,15 @@ fn ask<G: Words>(
     let (word, file) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
     match (&*word.to_lowercase(), file.trim()) {
         ("", "") => {}
+        _ if line.contains('\0') => say("The input is not UTF-8. Save it as UTF-8 text.\n"),
         ("quit" | "exit", "") => _ = commands.write_message(AppExit::Success),
         ("undo", "") => _ = commands.write_message(HistoryRequest::Undo),
         ("redo", "") => _ = commands.write_message(HistoryRequest::Redo),
         ("save", file) if !file.is_empty() => {
-            _ = commands.write_message(HistoryRequest::Save(file.into()))
+            _ = commands.write_message(HistoryRequest::Save(typed_path(file)))
         }
         ("load", file) if !file.is_empty() => {
-            _ = commands.write_message(HistoryRequest::Load(file.into()))
+            _ = commands.write_message(HistoryRequest::Load(typed_path(file)))
         }
         ("save" | "load", _) => say("Name a file, as in `save my-game`.\n"),
         ("new" | "reset", "") => _ = commands.write_message(NewMatch),
@@ -171,4 +171,12 @@ fn ask<G: Words>(
             None => say(&format!("{hint}\n")),
         },
     }
+}
+
+/// Takes quotes and `~` as a shell would.
+fn typed_path(typed: &str) -> std::path::PathBuf {
+    let bare = ['"', '\''].iter().find_map(|&quote| typed.strip_prefix(quote)?.strip_suffix(quote));
+    let path = std::path::Path::new(bare.unwrap_or(typed));
+    let at_home = path.strip_prefix("~").ok().zip(std::env::home_dir());
+    at_home.map_or(path.into(), |(rest, home)| home.join(rest))
 }

@@ -62,6 +62,11 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
         Self::IS_OPEN.then(|| play.clone())
     }
 
+    /// What to call a seat, in the game's `Outcome` and in both front ends.
+    fn name(_view: &Self::View, seat: Seat) -> String {
+        format!("Player {}", u16::from(seat.0) + 1)
+    }
+
     /// How much better an unfinished position looks for a seat than for its opponent. The search
     /// bot goes by this where it cannot see to the end.
     fn promise(&self, _seat: Seat) -> i16 {
@@ -77,6 +82,11 @@ pub trait Game: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {
 
 pub(crate) fn seats(count: u8) -> impl Iterator<Item = Seat> + Clone {
     (0..count).map(Seat)
+}
+
+/// Each seat, and then the spectators.
+pub(crate) fn observers(count: u8) -> impl Iterator<Item = Option<Seat>> {
+    seats(count).map(Some).chain([None])
 }
 
 /// The first seat that is due, unless the game is over.

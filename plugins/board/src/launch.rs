@@ -3,9 +3,9 @@
 use std::hash::Hash;
 
 use bevy::prelude::*;
-use troupe_launcher::{Launch, LaunchError, Options, launch_with};
+use troupe_launcher::{CommandLine, Launch, LaunchError, Options, launch_with};
 
-use crate::{BoardPlugin, ConsolePlugin, Player, Players, Words, count};
+use crate::{BoardPlugin, ConsolePlugin, Player, Players, RoundEnded, Words, count};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -24,16 +24,20 @@ struct Flags {
 /// Runs a game with every flag of the launcher, and `--console`, `--players` and `--count`. Return
 /// the result from `main`.
 ///
+/// `game` is its name, or a [`CommandLine`]; one that is shipped has no `--count`.
 /// `front_end` adds the window's plugins, and is told whether to begin with a set-up screen.
 pub fn launch_board<G: Words + Hash + Eq>(
-    name: &'static str,
+    game: impl Into<CommandLine>,
     front_end: fn(&mut App, bool),
 ) -> AppExit {
     let adjust = |options: &mut Options, flags: &Flags| {
         options.headless |= flags.console;
         options.has_console = flags.console;
+        // Those that set a game up are refused with a file.
+        options.setup_flags.clear();
     };
-    launch_with(name, adjust, move |launch: &Launch<Flags>| {
+    let command_line: CommandLine = game.into();
+    launch_with(command_line.without_by_default("count"), adjust, move |launch: &Launch<Flags>| {
         let Flags { console, players, count: plies } = &launch.flags;
         let mut board = BoardPlugin::<G> { options: launch.setup()?, ..default() };
         let blame_file = |problem| match &launch.options.setup {
@@ -62,7 +66,9 @@ pub fn launch_board<G: Words + Hash + Eq>(
         app.add_plugins(crate::BoardNetPlugin::<G>::default());
         if *console {
             app.add_plugins(ConsolePlugin::<G>::default());
-        } else if !launch.options.headless {
+        } else if launch.options.headless {
+            app.add_systems(Update, tell_results);
+        } else {
             let is_chosen = launch.options.skips_title() || launch.options.is_host();
             front_end(&mut app, !is_chosen && players.is_empty());
             #[cfg(all(feature = "net", feature = "draw"))]
@@ -70,4 +76,10 @@ pub fn launch_board<G: Words + Hash + Eq>(
         }
         Ok(app)
     })
+}
+
+fn tell_results(mut rounds: MessageReader<RoundEnded>) {
+    for round in rounds.read() {
+        eprintln!("{}", round.outcome.summary.replace(char::is_control, " "));
+    }
 }

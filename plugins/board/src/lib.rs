@@ -13,6 +13,7 @@ mod mount;
 #[cfg(feature = "net")]
 mod network;
 mod players;
+mod rules;
 mod sitting;
 #[cfg(feature = "draw")]
 mod window;
@@ -24,10 +25,11 @@ pub use count::{Count, CountError, count};
 pub use game::Game;
 #[cfg(feature = "launcher")]
 pub use launch::launch_board;
-pub use mount::{BoardPlugin, NewMatch, Options, Play, Resign, Stop, Witnessed};
+pub use mount::{BoardPlugin, NewMatch, Options};
 #[cfg(feature = "net")]
 pub use network::BoardNetPlugin;
 pub use players::{Player, Players};
+pub use rules::{Play, Resign, RoundEnded, Stop, Witnessed};
 pub use sitting::{Match, MatchRefusal, SetupError, Stage};
 #[cfg(feature = "draw")]
 pub use window::{BoardWindowPlugin, Looks};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use troupe_net::NetAppExt;
 use troupe_referee::{Seat, Stream, rand::SeedableRng};
 
-use crate::{Game, Match, Players, Stop, Witnessed, sitting::Standing};
+use crate::{Game, Match, Players, RoundEnded, Stop, Witnessed, sitting::Standing};
 
 /// Lets an app that has the game's [`BoardPlugin`](crate::BoardPlugin) host and join.
 ///
@@ -26,6 +26,7 @@ impl<G: Game> Plugin for BoardNetPlugin<G> {
         app.publish_state::<Players>()
             .publish_view("match", look::<G>, adopt::<G>)
             .publish_message::<Witnessed<G::Move>>("witnessed", |seen, seat| seen.observer == seat)
+            .publish_message::<RoundEnded>("round_ended", |_, _| true)
             .keep_to_host::<Stop>();
     }
 }

@@ -126,10 +126,10 @@ pub(crate) fn think<G: Game>(
     let vetted = |play: Option<G::Move>| {
         let play = play?;
         let refuse = |_| {
-            world.resource::<Findings>().error(
- format!("the bot in seat {} has chosen a move that `check` refuses", seat.0),
-            "Make `legal_moves` agree with `check`, and `imagine` keep all that the view shows.",
-        )
+            let problem =
+                format!("the bot in seat {} has chosen a move that `check` refuses", seat.0);
+            let cure = "Make `legal_moves` agree with `check`, and `imagine` keep all that the view shows.";
+            world.resource::<Findings>().error(problem, cure)
         };
         sitting.check(seat, &play).map_err(refuse).ok().map(|()| Play(play).into())
     };

@@ -1,8 +1,9 @@
 //! A game in words, which both front ends use.
 
-use troupe_referee::Seat;
+use bevy::{ecs::system::SystemParam, prelude::*};
+use troupe_referee::{Refused, Seat, Seats};
 
-use crate::{Game, Match, Stage, Witnessed, mount::summary};
+use crate::{Game, Match, RoundEnded, Stage, Witnessed, game::observers, sitting::Ending};
 
 /// How a game is spoken of. Each function is given a view, so none can tell a secret.
 pub trait Words: Game {
@@ -19,32 +20,62 @@ pub trait Words: Game {
 
     /// What follows the mover's name, as in `takes the centre`.
     fn tell(play: &Self::Move) -> String;
-
-    /// What to call a seat.
-    fn name(_view: &Self::View, seat: Seat) -> String {
-        format!("Player {}", u16::from(seat.0) + 1)
-    }
 }
 
-pub(crate) fn name_of<G: Words>(sitting: &Match<G>, seat: Seat) -> String {
+pub(crate) fn name_of<G: Game>(sitting: &Match<G>, seat: Seat) -> String {
     G::name(&sitting.game().view(None), seat)
 }
 
-pub(crate) fn news<G: Words>(sitting: &Match<G>, witnessed: &Witnessed<G::Move>) -> String {
-    let deed = witnessed.play.as_ref().map_or("moves".to_owned(), G::tell);
-    format!("{} {deed}.", name_of(sitting, witnessed.mover))
+/// The moves, and the results of an endless run, since a system last looked.
+#[derive(SystemParam)]
+pub(crate) struct News<'w, 's, G: Game> {
+    moves: MessageReader<'w, 's, Witnessed<<G as Game>::Move>>,
+    results: MessageReader<'w, 's, RoundEnded>,
+}
+
+impl<G: Words> News<'_, '_, G> {
+    /// Each line with who may read it, in the order in which it has happened.
+    pub(crate) fn read(&mut self, sitting: &Match<G>) -> Vec<(Option<Seat>, String)> {
+        let mut lines = Vec::new();
+        for Witnessed { step, observer, mover, play } in self.moves.read() {
+            let deed = play.as_ref().map_or("moves".to_owned(), G::tell);
+            lines.push((*step, *observer, format!("{} {deed}.", name_of(sitting, *mover))));
+        }
+        for RoundEnded { step, outcome } in self.results.read() {
+            let for_one = |observer| (*step, observer, outcome.summary.clone());
+            lines.extend(observers(sitting.seats()).map(for_one));
+        }
+        lines.sort_by_key(|&(step, ..)| step);
+        lines.into_iter().map(|(_, observer, line)| (observer, line)).collect()
+    }
+}
+
+/// How a game that is over has ended.
+pub(crate) fn summary<G: Game>(sitting: &Match<G>) -> String {
+    let name = |seat| name_of(sitting, seat);
+    let cause = match sitting.ending {
+        Some(Ending::Resigned(seat)) => format!("{} resigns. ", name(seat)),
+        Some(Ending::Stopped) => "The game is stopped. ".to_owned(),
+        None => String::new(),
+    };
+    let winners: Vec<_> = sitting.winners().into_iter().flatten().map(name).collect();
+    match &winners[..] {
+        [] => format!("{cause}It is a draw."),
+        [winner] => format!("{cause}{winner} wins."),
+        _ => format!("{cause}{} win.", winners.join(" and ")),
+    }
 }
 
 /// Whose turn it is, or how it has ended.
 pub(crate) fn status<G: Words>(sitting: &Match<G>) -> String {
     if sitting.stage() == Stage::Over {
-        return summary(sitting, |seat| name_of(sitting, seat));
+        return summary(sitting);
     }
     let due: Vec<_> = sitting.due().map(|seat| name_of(sitting, seat)).collect();
     format!("{} to move.", due.join(" and "))
 }
 
 /// A host is not shown what a guest has tried.
-pub(crate) fn is_ours(refused: &troupe_referee::Refused, seats: &troupe_referee::Seats) -> bool {
+pub(crate) fn is_ours(refused: &Refused, seats: &Seats) -> bool {
     seats.is_guest() || refused.seat.is_none_or(|seat| seats.is_local_human(seat))
 }

@@ -65,6 +65,30 @@ fn piped_moves_play_a_whole_game_with_its_refusals_and_its_history() {
 }
 
 #[test]
+fn a_failed_load_is_told_once() {
+    let (_, text) = run("tictactoe", "--console --seed 1", b"load missing\n");
+    assert_eq!(text.matches("cannot read it").count(), 1, "{text}");
+}
+
+#[test]
+fn an_endless_run_announces_each_result_between_its_games() {
+    let args = "--console --endless --players human,human";
+    let (_, text) = run("tictactoe", args, b"0\n3\n1\n4\n2\nresign\n");
+    assert!(
+        text.contains("X takes cell 2.\nX wins.\n") && text.contains("X resigns. O wins."),
+        "{text}"
+    );
+
+    let (_, text) = run("tictactoe", "--console --endless --players search,search --steps 20", b"");
+    let told = text.lines().filter(|line| line.contains(" takes ") || line.contains("draw"));
+    let draws: Vec<_> = (0..).zip(told).filter(|(_, line)| *line == "It is a draw.").collect();
+    assert_eq!(draws, [(9, "It is a draw."), (19, "It is a draw.")], "{text}");
+
+    let (_, text) = run("tictactoe", "--headless --bot --endless --steps 20", b"");
+    assert_eq!(text.matches("It is a draw.").count(), 2, "{text}");
+}
+
+#[test]
 fn the_console_shows_no_hand_but_the_humans() {
     let (_, text) =
         run("crazy_eights", "--console --seed 2 --players random,human,random", b"stop\n");

@@ -42,10 +42,7 @@ fn a_refusal_leaves_the_checksum_as_it_was() {
     assert_eq!(game.checksum(), before);
 
     game.act(Resign).unwrap();
-    assert_eq!(
-        game.resource::<Outcome>(),
-        &Outcome::won(Seat(1), "Player 1 resigns. Player 2 wins.")
-    );
+    assert_eq!(game.resource::<Outcome>(), &Outcome::won(Seat(1), "X resigns. O wins."));
     game.app.world_mut().write_message(NewMatch);
     assert_eq!(game.settle().resource::<Match<TicTacToe>>().stage(), Stage::Initialised);
 }

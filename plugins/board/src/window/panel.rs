@@ -11,9 +11,9 @@ use troupe_screen::{
 
 use super::{Looker, Looks, setup};
 use crate::{
-    Match, Player, Players, Resign, Stage, Stop, Witnessed,
+    Match, Player, Players, Resign, Stage, Stop,
     game::seats,
-    words::{name_of, news, status},
+    words::{News, is_ours, name_of, status},
 };
 
 pub(super) const NAME: &str = "panel";
@@ -34,7 +34,7 @@ pub(super) struct Log {
 
 pub(super) fn keep_log<G: Looks>(
     sitting: Res<Match<G>>,
-    mut witnessed: MessageReader<Witnessed<G::Move>>,
+    mut news: News<G>,
     mut refusals: MessageReader<Refused>,
     seats: Res<Seats>,
     (mut started, mut restored): (MessageReader<GameStarted>, MessageReader<Restored>),
@@ -46,15 +46,15 @@ pub(super) fn keep_log<G: Looks>(
         *log = default();
     }
     log.moves = sitting.moves;
-    for witnessed in witnessed.read() {
-        log.lines.push((witnessed.observer, news(&sitting, witnessed)));
+    for line in news.read(&sitting) {
+        log.lines.push(line);
         log.refusal = None;
     }
     let surplus = log.lines.len().saturating_sub(LONGEST_LOG);
     log.lines.drain(..surplus);
     log.refusal = refusals
         .read()
-        .filter(|refused| crate::words::is_ours(refused, &seats))
+        .filter(|refused| is_ours(refused, &seats))
         .last()
         .map(|refused| refused.reason.to_string())
         .or(log.refusal.take());

@@ -37,17 +37,23 @@ pub(super) fn show<G: Looks>(
             ui.add(egui::Slider::new(&mut count, G::SEATS).text("players"));
             players.resize(count.into(), Player::best::<G>(count));
         }
+        let suits = |kind: &Player| match kind {
+            Player::Human => true,
+            Player::Bot(bot) => bot.suits::<G>(count).is_ok(),
+        };
         for (number, player) in (1..).zip(players.iter_mut()) {
             ui.horizontal(|ui| {
                 ui.label(format!("Player {number}"));
-                let suits = |kind: &Player| !matches!(kind, Player::Bot(bot) if bot.suits::<G>(count).is_err());
-                Player::ALL.into_iter().filter(suits).for_each(|kind| _ = ui.selectable_value(player, kind, kind.to_string()));
+                for kind in Player::ALL.into_iter().filter(suits) {
+                    ui.selectable_value(player, kind, kind.to_string());
+                }
             });
         }
         G::edit(ui, &mut options.0.0);
+        let is_entered = ui.input(|input| input.key_pressed(egui::Key::Enter));
         match players.check::<G>(&options.0.0) {
             Err(problem) => _ = ui.colored_label(RED, problem.to_string()),
-            Ok(()) if ui.button("Start (Enter)").clicked() || ui.input(|input| input.key_pressed(egui::Key::Enter)) => {
+            Ok(()) if ui.button("Start (Enter)").clicked() || is_entered => {
                 requests.write(NewMatch);
                 is_done = true;
             }
