@@ -1,4 +1,5 @@
 #![doc = include_str!("../docs/guide.md")]
+#![doc = include_str!("../docs/troubleshooting.md")]
 
 mod group;
 #[cfg(feature = "referee")]
@@ -95,4 +96,7 @@ pub mod prelude {
 #[doc = include_str!("../docs/mix.md")]
 #[doc = include_str!("../docs/net.md")]
 #[doc = include_str!("../docs/command-line.md")]
+#[doc = include_str!("../docs/existing-game.md")]
+#[doc = include_str!("../docs/testing.md")]
+#[doc = include_str!("../docs/shipping.md")]
 struct Manual;

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "screen")]
 mod keyboard;
+#[cfg(feature = "history")]
+mod recording;
 
 use std::time::Duration;
 
@@ -13,6 +15,9 @@ use crate::{
     },
     referee::{Checksum, Snapshot, prelude::*},
 };
+
+#[cfg(feature = "history")]
+pub use recording::OneFile;
 
 /// A game that needs more frames than this to do what a test asks is taken to be stuck.
 const PATIENCE: u32 = 1000;

@@ -1,29 +1,21 @@
 //! Saving and loading, in memory so that no disk is measured, and recording to a real file.
 
-use std::{
-    hint::black_box,
-    io::{self, Cursor, Read, Write},
-    path::Path,
-    sync::{Arc, Mutex},
-};
+use std::{hint::black_box, sync::Arc};
 
 use bevy::{
     asset::{AssetPath, LoadFromPath},
     prelude::*,
 };
 use bevy_troupe::{
-    history::{Sink, Storage, Store},
+    history::Store,
     prelude::*,
     referee::rand::SeedableRng,
-    testing::TestGame,
+    testing::{OneFile, TestGame},
 };
 use bevy_world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer};
 use serde::{Deserialize, Serialize, de::DeserializeSeed};
 
-use crate::{
-    example::game::{Setup, SurvivorPlugin},
-    timing::{compare, millis},
-};
+use crate::timing::{compare, millis};
 
 #[derive(Component, Reflect, Clone, Serialize, Deserialize)]
 #[reflect(Component)]
@@ -82,45 +74,6 @@ fn game(app: &mut App) {
         .register_state::<Role>("role");
 }
 
-/// Holds one file, whatever its name.
-#[derive(Clone, Default)]
-struct Memory(Arc<Mutex<Vec<u8>>>);
-
-impl Storage for Memory {
-    fn open(&self, _: &Path) -> io::Result<Box<dyn Read>> {
-        Ok(Box::new(Cursor::new(self.0.lock().unwrap().clone())))
-    }
-
-    fn create(&self, _: &Path) -> io::Result<Box<dyn Sink>> {
-        self.0.lock().unwrap().clear();
-        Ok(Box::new(self.clone()))
-    }
-
-    fn rename(&self, _: &Path, _: &Path) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn remove(&self, _: &Path) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Write for Memory {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.lock().unwrap().write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Sink for Memory {
-    fn sync(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 struct NoAssets;
 
 impl LoadFromPath for NoAssets {
@@ -139,7 +92,7 @@ pub fn files() {
     registry.register::<Health>();
     registry.register::<Role>();
     for (count, samples) in [(1000, 101), (100_000, 11)] {
-        let memory = Memory::default();
+        let memory = OneFile::default();
         let empty_game = || {
             let mut game = TestGame::new(1, (game, HistoryPlugin));
             game.app.insert_resource(Store(Arc::new(memory.clone())));
@@ -180,7 +133,7 @@ pub fn files() {
             postcard,
         );
 
-        let size = memory.0.lock().unwrap().len();
+        let size = memory.bytes().len();
         println!(
             "size, {count} entities: {size} bytes, DynamicWorld with RON {}, {:.3}x (target 0.1x)",
             text.len(),
@@ -230,32 +183,6 @@ pub fn recording() {
         }
         millis(|| assert_eq!(game.run_steps(steps), Status::Stopped))
     };
-    for (size, actors, steps) in [(75, None, 5000), (256, Some(2000), 600)] {
-        let run = |is_recorded| {
-            let endless = |app: &mut App| app.world_mut().resource_mut::<NextGame>().endless = true;
-            let mut game = TestGame::new(
-                1,
-                (
-                    TroupePlugins,
-                    SurvivorPlugin {
-                        setup: Setup { size, actors, map: None },
-                        ..SurvivorPlugin::read(None).unwrap()
-                    },
-                    endless,
-                ),
-            );
-            game.switch("autopilot", ModuleState::On);
-            time(game, steps, is_recorded)
-        };
-        compare(
-            &format!("recording, survivor in a town of {size}"),
-            "not recorded",
-            1.05,
-            15,
-            || run(true),
-            || run(false),
-        );
-    }
     for (count, steps, samples) in [(1000, 4000, 151), (100_000, 400, 15)] {
         let run = |is_recorded| {
             let mut game = TestGame::new(1, move |app: &mut App| {

@@ -13,12 +13,6 @@ mod timing;
 #[path = "../../tests/support/messy.rs"]
 mod messy;
 
-#[path = "../../examples/survivor"]
-#[expect(dead_code, reason = "the front end uses the rest")]
-mod example {
-    pub mod game;
-}
-
 #[path = "../../examples/space/mod.rs"]
 mod space;
 

@@ -13,6 +13,10 @@ pub fn percentile(times: &mut [f64], percent: usize) -> f64 {
     times[(times.len() - 1) * percent / 100]
 }
 
+pub fn verdict(is_met: bool) -> &'static str {
+    if is_met { "met" } else { "MISSED" }
+}
+
 /// Takes the two in turns, so that a drifting machine slows both alike, prints their medians, and
 /// returns the ratio of those.
 pub fn compare(
@@ -25,7 +29,7 @@ pub fn compare(
 ) -> f64 {
     let (mut ours, mut plain): (Vec<_>, Vec<_>) = (0..samples).map(|_| (ours(), plain())).unzip();
     let (ours, plain) = (percentile(&mut ours, 50), percentile(&mut plain, 50));
-    let verdict = if ours / plain <= target { "met" } else { "MISSED" };
+    let verdict = verdict(ours / plain <= target);
     println!(
         "{name}: {ours:.4} ms, {baseline} {plain:.4} ms, {:.3}x (target {target}x, {verdict})",
         ours / plain

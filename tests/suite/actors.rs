@@ -68,3 +68,28 @@ fn a_plain_function_is_a_behaviour_and_the_first_that_acts_wins() {
     wait(&mut game, 6);
     assert_eq!(others(&mut game)[0].cell, IVec2::new(4, 1));
 }
+
+#[test]
+fn an_actor_whose_step_is_refused_takes_another_in_the_same_turn() {
+    let only_south = |act: Act<Walk>| match act.0 {
+        Direction::South => Ok(()),
+        _ => Err(Refusal::new("It is steep.")),
+    };
+    let mut game = TestGame::new(1, move |app: &mut App| {
+        let start = |mut levels: ResMut<Levels>, mut commands: Commands| {
+            let level =
+                levels.add("Slope", Grid::new(IVec2::splat(9), Terrain::floor("floor")).unwrap());
+            commands.spawn((Mind::new("goat"), level.at(IVec2::ONE)));
+        };
+        let walk = |act: Act<Walk>, places: Places, mut commands: Commands| -> Result {
+            commands.entity(act.actor()?).insert(places.of(act.actor()?)?.step(act.0));
+            Ok(())
+        };
+        app.add_plugins(ActorsPlugin)
+            .add_rule("walk", only_south, walk)
+            .add_mind("goat", Behaviours::walking_with(Walk).then(Wander { rest_percent: 0 }))
+            .add_systems(Start, start);
+    });
+    game.run_steps(6);
+    assert_eq!(game.single::<Position, ()>().cell, IVec2::new(1, 7));
+}

@@ -10,6 +10,7 @@ mod flow;
 mod grid;
 mod history;
 mod levels;
+mod manual;
 mod map_view;
 mod mix;
 mod modules;
@@ -52,6 +53,10 @@ mod connect_four;
 
 #[path = "../../examples/crazy_eights/game.rs"]
 mod crazy_eights;
+
+#[path = "../../examples/sokoban.rs"]
+#[expect(dead_code, reason = "it has its own tests, and a `main`")]
+mod sokoban;
 
 #[path = "../support/relay.rs"]
 mod relay;

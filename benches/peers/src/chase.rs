@@ -28,8 +28,11 @@ pub fn run(maps: &[Map]) {
         ..pool.task_pool_options.compute
     };
     App::new().add_plugins(pool);
-    let times: Vec<_> = maps
-        .iter()
+    // On larger maps the tutorial's A* can take minutes for a round.
+    let small = maps.iter().filter(|map| map.grid.size().max_element() <= 256);
+    let times: Vec<_> = small
+        .max_by_key(|map| map.grid.size().element_product())
+        .into_iter()
         .map(|map| {
             let mut cells: Vec<_> =
                 map.grid.cells().filter(|&cell| map.grid.is_walkable(cell)).collect();
@@ -42,7 +45,7 @@ pub fn run(maps: &[Map]) {
                 app.world().resource::<Blows>().0
             };
             let times = race(
-                15,
+                41,
                 1,
                 [
                     &mut || {

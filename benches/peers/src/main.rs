@@ -1,5 +1,7 @@
-//! `cargo run --release --manifest-path benches/peers/Cargo.toml -- FOLDER [NAME]` measures sight and
-//! paths on each Moving AI map in the folder, and board games, or only the work whose name contains `NAME`.
+//! Measures sight, paths, a chase and board games beside other crates.
+//!
+//! It takes `[--maps FOLDER] [NAME]`: a folder of Moving AI maps, without which the work on maps is left
+//! out, and a part of the name of the only work to do.
 
 mod board;
 mod chase;
@@ -61,10 +63,12 @@ pub fn report(work: &str, target: Option<f64>, times: &[[f64; 2]]) {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let folder = std::env::args().nth(1).ok_or("name a folder of Moving AI maps")?;
-    let wanted = std::env::args().nth(2).unwrap_or_default();
+    let (folder, wanted) = match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        [flag, folder, rest @ ..] if flag == "--maps" => (Some(std::fs::read_dir(folder)?), rest.concat()),
+        rest => (None, rest.concat()),
+    };
     let mut maps = Vec::new();
-    for entry in std::fs::read_dir(folder)? {
+    for entry in folder.into_iter().flatten() {
         let path = entry?.path();
         if path.extension().is_some_and(|extension| extension == "map") {
             let grid = MapFile::read(&path, &Legend::default())?.grid;
@@ -92,6 +96,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("board", |_| board::run()),
         ("search", |_| search::run()),
     ];
-    works.iter().filter(|(name, _)| name.contains(&wanted)).for_each(|(_, run)| run(&maps));
+    let can_run = |name: &str| !maps.is_empty() || ["board", "search"].contains(&name);
+    works.iter().filter(|(name, _)| name.contains(&wanted) && can_run(name)).for_each(|(_, run)| run(&maps));
     Ok(())
 }

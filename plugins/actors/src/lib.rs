@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use troupe_grid::Direction;
 use troupe_levels::{LevelsPlugin, Position, Sight};
 use troupe_modules::{Findings, Module, ModuleAppExt};
-use troupe_referee::{Decision, RefereeAppExt, Symbol, Think, Turn};
+use troupe_referee::{Crowd, Decision, RefereeAppExt, Symbol, Think, Turn};
 
 pub use behaviour::{Behaviour, Behaviours, ByScore};
 pub use explain::{Considered, Explanation};
@@ -47,7 +47,7 @@ impl Plugin for ActorsPlugin {
     fn build(&self, app: &mut App) {
         let module = Module::new(Self::NAME).about("Decides for everyone whom no player controls");
         app.add_shared(ActorsCore).add_module(module, |app: &mut App| {
-            app.add_brain(MEMORY, think);
+            app.add_crowd_brain(MEMORY, think);
         });
     }
 }
@@ -129,7 +129,11 @@ impl ActorsAppExt for App {
     }
 }
 
-fn think(think: Think<Memory>, minds: Res<Minds>, mut senses: Senses) -> Decision<Memory> {
+fn think(crowd: Crowd<Memory>, minds: Res<Minds>, mut senses: Senses) {
+    crowd.decide(|think| decide(think, &minds, &mut senses));
+}
+
+fn decide(think: Think<Memory>, minds: &Minds, senses: &mut Senses) -> Decision<Memory> {
     let memory = *think.memory;
     let behaviours = senses.minds.get(think.actor).ok().and_then(|Mind(name)| {
         minds.get(name).or_else(|| {
@@ -144,7 +148,8 @@ fn think(think: Think<Memory>, minds: Res<Minds>, mut senses: Senses) -> Decisio
         })
     });
     let decision = behaviours.and_then(|behaviours| {
-        let mut situation = Situation::new(&think, memory, behaviours, &mut senses)?;
+        let mut situation = Situation::new(&think, memory, behaviours, senses)?;
+        situation.is_hasty = think.refused.is_none();
         Some(Decision { action: situation.decide(), memory: situation.memory })
     });
     decision.unwrap_or(Decision { action: None, memory })

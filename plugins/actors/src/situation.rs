@@ -54,6 +54,8 @@ pub struct Situation<'a, 'w, 's> {
     pub memory: Memory,
     /// The random stream of this decision.
     pub dice: Stream,
+    /// Whether a step onto a free cell goes unchecked. The referee checks it anyway, and asks again.
+    pub(crate) is_hasty: bool,
     entity: EntityRef<'w>,
     pub(crate) behaviours: &'a Behaviours,
     pub(crate) pathfinder: &'a mut Pathfinder,
@@ -87,6 +89,7 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
             explored,
             memory,
             dice: think.dice("troupe.behaviour"),
+            is_hasty: false,
             entity: world.get_entity(think.actor).ok()?,
             behaviours,
             pathfinder,

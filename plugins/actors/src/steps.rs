@@ -27,10 +27,12 @@ impl Situation<'_, '_, '_> {
             && self.places.solid_at(self.position.step(direction)).is_none()
     }
 
-    /// The game's action for one step, if the cell is free and the referee would allow it.
+    /// The game's action for one step, if the cell is free. If the referee refuses that, the actor
+    /// decides again, and this gives only steps that are [allowed](Self::allowed).
     pub fn step(&mut self, direction: Direction) -> Option<AnyAction> {
         self.is_free(direction).then_some(())?;
-        let action = self.allowed((self.behaviours.walk)(direction))?;
+        let walk = (self.behaviours.walk)(direction);
+        let action = if self.is_hasty { walk } else { self.allowed(walk)? };
         self.memory.heading = Some(direction);
         Some(action)
     }

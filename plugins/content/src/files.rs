@@ -24,9 +24,16 @@ impl Files {
         Self { built_in, folder: folder.map(Path::to_owned) }
     }
 
-    /// The folder's files that take the place of built-in ones. A folder with none is a mistake.
+    /// The folder's files that take the place of built-in ones. A folder with none is a mistake,
+    /// and so is a file whose name is nearly that of one.
     pub fn overrides(&self) -> Result<Vec<PathBuf>, ContentError> {
-        let found: Vec<_> = self.candidates().filter(|file| file.exists()).collect();
+        let (found, missing): (Vec<_>, Vec<_>) = self.candidates().partition(|file| file.exists());
+        if let Some((stray, file)) = missing.iter().find_map(|file| Some((misnamed(file)?, file))) {
+            let (stray, name) = (stray.display(), file.file_name().unwrap_or_default());
+            return Err(ContentError(format!(
+                "{stray}: the game would not read this. Name it {name:?}, or move it away."
+            )));
+        }
         match self.candidates().next().filter(|_| found.is_empty()) {
             Some(file) => Err(ContentError(format!(
                 "{}: there is no such file, nor any other of the game's. Check the folder.",
@@ -68,7 +75,7 @@ impl Files {
         let names = catalog.iter().map(|(name, _)| name.as_str());
         let nearest =
             names.filter(|other| other.len().abs_diff(name.len()) < 4).min_by_key(distance);
-        let cure = match nearest.filter(|other| distance(other) < 4) {
+        let cure = match nearest.filter(|other| distance(other) <= (name.len() / 2).min(3)) {
             Some(other) => format!("Use {other:?}, or add it."),
             None => "Use another, or add it.".to_owned(),
         };
@@ -95,7 +102,7 @@ impl Files {
     fn blame(&self, [path, entry, field]: Place, value: &str, problem: &str) -> ContentError {
         let (file, text) = self.read(path).unwrap_or((path.into(), "".into()));
         // Parsed values keep no place, so it is searched for, each part after the one before.
-        let code: String = text::tidy(&text)
+        let code: String = troupe_modules::ron_text::tidy(&text)
             .lines()
             .flat_map(|line| [line.split("//").next().unwrap_or(line), "\n"])
             .collect();
@@ -138,4 +145,12 @@ impl Files {
         };
         self.candidates().map(stamp).collect()
     }
+}
+
+/// A file beside a missing one, whose name differs only in letter case or by the `.txt` that Notepad adds.
+fn misnamed(missing: &Path) -> Option<PathBuf> {
+    let plain =
+        |path: &Path| path.to_string_lossy().to_lowercase().trim_end_matches(".txt").to_owned();
+    let mut neighbours = missing.parent()?.read_dir().ok()?.flatten().map(|entry| entry.path());
+    neighbours.find(|other| plain(other) == plain(missing))
 }

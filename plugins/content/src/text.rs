@@ -2,8 +2,8 @@
 
 use std::{fs::File, io::Read, path::Path};
 
-use ron::extensions::Extensions;
 use serde::de::DeserializeOwned;
+use troupe_modules::ron_text;
 
 const LARGEST_FILE: u64 = 1 << 20;
 
@@ -24,48 +24,10 @@ pub fn read(path: &Path, what: &str) -> Result<String, ContentError> {
     if bytes.len() as u64 > LARGEST_FILE {
         return Err(fail("the file is over 1 MiB. Check that it is the right one."));
     }
-    String::from_utf8(bytes).map_err(|_| fail("it is not UTF-8. Save it as UTF-8 text."))
-}
-
-/// A comment ends only at a line feed.
-pub(crate) fn tidy(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    ron_text::decode(&bytes).map(str::to_owned).map_err(|problem| fail(&problem))
 }
 
 /// Parses RON with any line ends, in which `Some` can be left out. `path` is for the error.
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, ContentError> {
-    let text = tidy(text);
-    let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-    ron.from_str(&text).map_err(|error| {
-        use ron::Error::*;
-        let (file, start, end, problem) =
-            (path.display(), error.span.start, error.span.end, error.code);
-        let cure = match problem {
-            Message(_) | InvalidValueForType { .. } | NoSuchEnumVariant { .. } => "Change that.",
-            IntegerOutOfBounds => "Use a smaller number that is not negative.",
-            NoSuchStructField { .. } | DuplicateStructField { .. } => {
-                "Rename or remove that field."
-            }
-            MissingStructField { .. } => "Add it.",
-            _ => {
-                "Check the brackets, commas and quotes there. A field is written as `name: value`."
-            }
-        };
-        let is_named = matches!(
-            problem,
-            NoSuchStructField { .. } | DuplicateStructField { .. } | MissingStructField { .. }
-        );
-        let field = field_before(&text, end.line, end.col).filter(|_| !is_named);
-        let field = field.map(|field| format!("in `{field}`: ")).unwrap_or_default();
-        ContentError(format!("{file}:{}:{}: {field}{problem}. {cure}", start.line, start.col))
-    })
-}
-
-/// The last name with a colon that stands before a place in its line.
-fn field_before(text: &str, line: usize, column: usize) -> Option<String> {
-    let before: String =
-        text.lines().nth(line.checked_sub(1)?)?.chars().take(column.saturating_sub(1)).collect();
-    let name =
-        before.rsplit_once(':')?.0.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next()?;
-    (!name.is_empty()).then(|| name.to_owned())
+    ron_text::parse(text).map_err(|slip| ContentError(format!("{}:{slip}", path.display())))
 }

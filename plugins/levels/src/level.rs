@@ -40,6 +40,12 @@ impl Levels {
         LevelId(self.0.len() as u32 - 1)
     }
 
+    /// Drops every level, so that the next one added is the first again. Despawn or move whoever
+    /// is on them, and reset what they have [`Explored`](crate::Explored).
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     /// The level, if the id is of this game.
     #[inline]
     pub fn get(&self, id: LevelId) -> Option<&Level> {

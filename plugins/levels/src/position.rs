@@ -1,6 +1,6 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
 use serde::{Deserialize, Serialize};
-use troupe_grid::Direction;
+use troupe_grid::{Direction, Terrain};
 
 use crate::{LevelId, Levels, Occupancy, Occupant, occupancy};
 
@@ -63,6 +63,12 @@ impl Places<'_, '_> {
         self.positions.get(entity).copied().map_err(|_| Blocked::Edge)
     }
 
+    /// The terrain at a position, unless that is off the map.
+    #[inline]
+    pub fn terrain(&self, position: Position) -> Option<&Terrain> {
+        self.levels.terrain(position)
+    }
+
     /// The solid entity at a position.
     #[inline]
     pub fn solid_at(&self, position: Position) -> Option<Occupant> {
@@ -71,7 +77,7 @@ impl Places<'_, '_> {
 
     /// Whether something solid could stand at a position.
     pub fn check_free(&self, position: Position) -> Result<(), Blocked> {
-        match self.levels.terrain(position) {
+        match self.terrain(position) {
             None => Err(Blocked::Edge),
             Some(terrain) if !terrain.walkable => Err(Blocked::Terrain(terrain.name.clone())),
             Some(_) => {

@@ -6,6 +6,8 @@
 mod log;
 #[cfg(feature = "draw")]
 mod panel;
+#[cfg(feature = "referee")]
+mod verdicts;
 
 use bevy::{ecs::system::ScheduleSystem, prelude::*};
 use troupe_flow::FrameSystems;
@@ -13,9 +15,13 @@ use troupe_modules::{Module, ModuleAppExt};
 use troupe_screen::{ScreenAppExt, Slot};
 
 pub use log::{Line, MessageLog};
+#[cfg(feature = "referee")]
+pub use verdicts::log_verdicts;
 
 /// What most users of this crate need.
 pub mod prelude {
+    #[cfg(feature = "referee")]
+    pub use crate::log_verdicts;
     pub use crate::{MessageLog, MessagesAppExt, MessagesPlugin, MessagesSystems, ShowLog};
 }
 

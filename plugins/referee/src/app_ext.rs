@@ -6,10 +6,10 @@ use troupe_flow::{FlowAppExt, FlowGraph, Writers};
 use troupe_modules::{Findings, ModuleAppExt, short_name};
 
 use crate::{
-    Act, ActMut, Action, AnyAction, Decision, GameState, Held, Hold, NextSetup, RefereeCore,
+    Act, ActMut, Action, AnyAction, Crowd, Decision, GameState, Held, Hold, NextSetup, RefereeCore,
     Refusal, Think,
     agenda::{self, Postbox},
-    brain::{BotSystem, BrainSpec, BrainSystem, Brains, HasBrain},
+    brain::{self, BrainSpec, Brains, HasBrain, Thinker},
     game::Setups,
     held,
     judge::{ClauseInput, ClauseSystem},
@@ -83,6 +83,14 @@ pub trait RefereeAppExt {
         &mut self,
         name: &'static str,
         brain: impl Reader<Think<'static, Memory>, Decision<Memory>, M>,
+    ) -> &mut Self;
+
+    /// The same for a brain that thousands follow. It is given many actors at a time, so its other
+    /// parameters are fetched once for all of them.
+    fn add_crowd_brain<Memory: GameState<Mutability = Mutable>, M>(
+        &mut self,
+        name: &'static str,
+        brain: impl Reader<Crowd<'static, Memory>, (), M>,
     ) -> &mut Self;
 
     /// Sets what plays the seats after [`Seats::set_bots`](crate::Seats::set_bots). It has no
@@ -170,31 +178,25 @@ impl RefereeAppExt for App {
         name: &'static str,
         brain: impl Reader<Think<'static, Memory>, Decision<Memory>, M>,
     ) -> &mut Self {
-        let module = self.current_module();
-        let world = self.register_state::<Memory>(name).world_mut();
-        if world.try_register_required_components::<Memory, HasBrain>().is_err() {
-            world.resource::<Findings>().error(
-                format!(
-                    "`{}` is the memory of two brains",
-                    short_name(std::any::type_name::<Memory>())
-                ),
-                "Give each brain a memory type of its own, and add it before any actor is spawned.",
-            );
-        }
-        let spec = BrainSpec {
-            name,
-            memory: world.register_component::<Memory>(),
-            module,
-            make: Arc::new(move || Box::new(BrainSystem(IntoSystem::into_system(brain.clone())))),
-        };
-        world.resource_mut::<Brains>().specs.push(spec);
-        self
+        add_thinker::<Memory>(self, name, move || {
+            brain::single(IntoSystem::into_system(brain.clone()))
+        })
+    }
+
+    fn add_crowd_brain<Memory: GameState<Mutability = Mutable>, M>(
+        &mut self,
+        name: &'static str,
+        brain: impl Reader<Crowd<'static, Memory>, (), M>,
+    ) -> &mut Self {
+        add_thinker::<Memory>(self, name, move || {
+            brain::crowd(IntoSystem::into_system(brain.clone()))
+        })
     }
 
     fn add_bot<M>(&mut self, bot: impl Reader<Think<'static>, Option<AnyAction>, M>) -> &mut Self {
         let module = self.current_module();
         let mut brains = self.add_shared(RefereeCore).world_mut().resource_mut::<Brains>();
-        brains.bot.0 = vec![(module, Box::new(BotSystem(IntoSystem::into_system(bot))))];
+        brains.bot.0 = vec![(module, brain::bot(IntoSystem::into_system(bot)))];
         self
     }
 
@@ -233,5 +235,31 @@ fn add_clause<A: Action, I: ClauseInput, O: 'static, M>(
         }),
     };
     app.add_shared(RefereeCore).world_mut().resource_mut::<Rulebook>().clauses.push(spec);
+    app
+}
+
+fn add_thinker<'a, Memory: GameState>(
+    app: &'a mut App,
+    name: &'static str,
+    make: impl Fn() -> Box<dyn Thinker> + Send + Sync + 'static,
+) -> &'a mut App {
+    let module = app.current_module();
+    let world = app.register_state::<Memory>(name).world_mut();
+    if world.try_register_required_components::<Memory, HasBrain>().is_err() {
+        world.resource::<Findings>().error(
+            format!(
+                "`{}` is the memory of two brains",
+                short_name(std::any::type_name::<Memory>())
+            ),
+            "Give each brain a memory type of its own, and add it before any actor is spawned.",
+        );
+    }
+    let spec = BrainSpec {
+        name,
+        memory: world.register_component::<Memory>(),
+        module,
+        make: Arc::new(make),
+    };
+    world.resource_mut::<Brains>().specs.push(spec);
     app
 }

@@ -1,107 +1,39 @@
 //! Asks the actors that are due what they want to do.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use bevy::{
     ecs::{component::Mutable, query::FilteredAccessSet, system::RunSystemError},
     prelude::*,
     tasks::ComputeTaskPool,
 };
-use smallbox::{SmallBox, smallbox, space::S8};
 use troupe_modules::{Faults, Findings, ModuleHandle, short_name};
 
-use crate::{AnyAction, Dice, Id, Refusal, Stream, moment::Moment};
+use crate::{
+    AnyAction, Crowd, Decision, Think,
+    moment::Moment,
+    think::{Asking, Due},
+};
 
-/// Handing work to another thread costs about as much as this many decisions.
-const SMALLEST_BATCH: usize = 64;
+/// How many actors a thread takes at a time. Waking one costs about as much as their decisions.
+const BATCH: usize = 64;
 
 /// How often a brain or a bot is asked in one turn, if it keeps being refused.
 pub(crate) const ATTEMPTS: u8 = 3;
 
-/// The first parameter of a brain or a bot: who is to decide, and what it remembers.
-pub struct Think<'a, M = ()> {
-    /// The actor.
-    pub actor: Entity,
-    /// Its stable id.
-    pub id: Id,
-    /// Its memory. A bot has none.
-    pub memory: &'a M,
-    /// Why its last answer in this turn was refused, if it is being asked again.
-    pub refused: Option<&'a Refusal>,
-    attempt: u8,
-    dice: Dice,
-}
-
-impl<M> Think<'_, M> {
-    /// The named random stream of this one decision. Each call starts it afresh.
-    pub fn dice(&self, stream: &str) -> Stream {
-        self.dice.keyed(stream, [self.id.0, u64::MAX - 1, self.attempt.into()])
-    }
-}
-
-impl<M: 'static> SystemInput for Think<'_, M> {
-    type Param<'i> = Think<'i, M>;
-    type Inner<'i> = Think<'i, M>;
-
-    fn wrap(this: Self::Inner<'_>) -> Self::Param<'_> {
-        this
-    }
-}
-
-/// A brain's answer.
-pub struct Decision<M> {
-    /// What to do, or `None` to wait a turn.
-    pub action: Option<AnyAction>,
-    /// What to remember from now on. It is kept unless the action is refused.
-    pub memory: M,
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Question<'a> {
-    pub(crate) actor: Entity,
-    pub(crate) id: Id,
-    pub(crate) attempt: u8,
-    pub(crate) refused: Option<&'a Refusal>,
-}
-
-impl<'a> Question<'a> {
-    fn with<M>(self, memory: &'a M, world: &World) -> Think<'a, M> {
-        Think {
-            actor: self.actor,
-            id: self.id,
-            memory,
-            refused: self.refused,
-            attempt: self.attempt,
-            dice: *world.resource(),
-        }
-    }
-}
-
-#[derive(Default)]
-pub(crate) struct Thought {
-    pub(crate) action: Option<AnyAction>,
-    pub(crate) remember: Option<SmallBox<dyn FnMut(&mut World, Entity) + Send + Sync, S8>>,
-}
+type Answer = Result<(), RunSystemError>;
 
 pub(crate) trait Thinker: Send + Sync {
     fn name(&self) -> DebugName;
     /// Initialises the system, and returns its access and whether it has `Commands`.
     fn initialize(&mut self, world: &mut World) -> (FilteredAccessSet, bool);
-    /// `None` if the actor has no memory of this brain's type.
-    fn think(
-        &mut self,
-        question: Question,
-        world: &World,
-    ) -> Option<Result<Thought, RunSystemError>>;
+    fn think(&mut self, due: &mut [Due], asking: Asking, world: &World) -> Answer;
 }
 
-pub(crate) struct BrainSystem<S>(pub(crate) S);
+/// A system, with the way to put questions to its kind.
+struct Asked<S>(S, fn(&mut S, &mut [Due], Asking, &World) -> Answer);
 
-impl<M, S> Thinker for BrainSystem<S>
-where
-    M: Component<Mutability = Mutable>,
-    S: ReadOnlySystem<In = Think<'static, M>, Out = Decision<M>>,
-{
+impl<S: System> Thinker for Asked<S> {
     fn name(&self) -> DebugName {
         self.0.name()
     }
@@ -110,42 +42,37 @@ where
         (self.0.initialize(world), self.0.has_deferred())
     }
 
-    fn think(
-        &mut self,
-        question: Question,
-        world: &World,
-    ) -> Option<Result<Thought, RunSystemError>> {
-        let think = question.with(world.get::<M>(question.actor)?, world);
-        Some(self.0.run_readonly(think, world).map(|Decision { action, mut memory }| {
-            let remember = move |world: &mut World, actor| {
-                if let Some(mut old) = world.get_mut::<M>(actor) {
-                    std::mem::swap(&mut *old, &mut memory);
-                }
-            };
-            Thought { action, remember: Some(smallbox!(remember)) }
-        }))
+    fn think(&mut self, due: &mut [Due], asking: Asking, world: &World) -> Answer {
+        (self.1)(&mut self.0, due, asking, world)
     }
 }
 
-pub(crate) struct BotSystem<S>(pub(crate) S);
+pub(crate) fn single<M: Component<Mutability = Mutable>>(
+    system: impl ReadOnlySystem<In = Think<'static, M>, Out = Decision<M>>,
+) -> Box<dyn Thinker> {
+    Box::new(Asked(system, |system, due, asking, world| {
+        Crowd { due, asking, world, memory: default() }
+            .try_decide(|think| system.run_readonly(think, world))
+    }))
+}
 
-impl<S: ReadOnlySystem<In = Think<'static>, Out = Option<AnyAction>>> Thinker for BotSystem<S> {
-    fn name(&self) -> DebugName {
-        self.0.name()
-    }
+pub(crate) fn crowd<M: 'static>(
+    system: impl ReadOnlySystem<In = Crowd<'static, M>, Out = ()>,
+) -> Box<dyn Thinker> {
+    Box::new(Asked(system, |system, due, asking, world| {
+        system.run_readonly(Crowd { due, asking, world, memory: default() }, world)
+    }))
+}
 
-    fn initialize(&mut self, world: &mut World) -> (FilteredAccessSet, bool) {
-        (self.0.initialize(world), self.0.has_deferred())
-    }
-
-    fn think(
-        &mut self,
-        question: Question,
-        world: &World,
-    ) -> Option<Result<Thought, RunSystemError>> {
-        let action = self.0.run_readonly(question.with(&(), world), world);
-        Some(action.map(|action| Thought { action, remember: None }))
-    }
+pub(crate) fn bot(
+    system: impl ReadOnlySystem<In = Think<'static>, Out = Option<AnyAction>>,
+) -> Box<dyn Thinker> {
+    Box::new(Asked(system, |system, due, asking, world| {
+        for due in due {
+            due.action = system.run_readonly(asking.about(due, &()), world)?;
+        }
+        Ok(())
+    }))
 }
 
 /// On every entity that has some brain's memory.
@@ -166,22 +93,23 @@ pub(crate) struct Worker(pub(crate) Vec<(Option<ModuleHandle>, Box<dyn Thinker>)
 
 impl Worker {
     /// An actor with no running brain waits.
-    pub(crate) fn think(&mut self, question: Question, world: &World) -> Thought {
-        let mut running = self
-            .0
-            .iter_mut()
-            .filter(|(module, _)| module.as_ref().is_none_or(ModuleHandle::is_running));
-        let thought = running.find_map(|(module, brain)| {
-            let error = match Faults::catch(|| brain.think(question, world)).transpose()? {
-                Ok(Ok(thought)) => return Some(thought),
-                Ok(Err(RunSystemError::Skipped(_))) => return Some(Thought::default()),
+    pub(crate) fn think(&mut self, due: &mut [Due], asking: Asking, world: &World) {
+        for (module, brain) in &mut self.0 {
+            if module.as_ref().is_some_and(|module| !module.is_running()) {
+                continue;
+            }
+            let error = match Faults::catch(|| brain.think(due, asking, world)) {
+                Ok(Ok(()) | Err(RunSystemError::Skipped(_))) => continue,
                 Ok(Err(RunSystemError::Failed(error))) => error.to_string(),
                 Err(panic) => panic,
             };
             world.resource::<Faults>().add(module.as_ref(), &brain.name(), &error);
-            Some(Thought::default())
-        });
-        thought.unwrap_or_default()
+        }
+    }
+
+    pub(crate) fn ask(&mut self, mut due: Due, asking: Asking, world: &World) -> Due {
+        self.think(std::slice::from_mut(&mut due), asking, world);
+        due
     }
 }
 
@@ -224,35 +152,29 @@ impl Brains {
     }
 }
 
-/// An actor that is due, and what it has decided.
-pub(crate) struct Due {
-    pub(crate) id: Id,
-    pub(crate) actor: Entity,
-    pub(crate) thought: Thought,
-}
-
 pub(crate) fn ask_brains(world: &mut World) {
     if world.resource::<Moment>().due.is_empty() {
         return;
     }
     let mut due = std::mem::take(&mut world.resource_mut::<Moment>().due);
     let mut workers = std::mem::take(&mut world.resource_mut::<Brains>().workers);
-    let shared: &World = world;
-    let think = |worker: &mut Worker, batch: &mut [Due]| {
-        for Due { id, actor, thought } in batch {
-            let question = Question { actor: *actor, id: *id, attempt: 0, refused: None };
-            *thought = worker.think(question, shared);
-        }
+    let (shared, asking, count) = (&*world, Asking::first(world), due.len().div_ceil(BATCH));
+    // Threads take batches as they come free, since some minds cost far more than others.
+    let batches = Mutex::new(due.chunks_mut(BATCH));
+    let next = || batches.lock().ok()?.next();
+    let work = &|worker: &mut Worker| {
+        std::iter::from_fn(next).for_each(|batch| worker.think(batch, asking, shared));
     };
-    let batch_size = due.len().div_ceil(workers.len().max(1)).max(SMALLEST_BATCH);
-    let is_parallel = due.len() > batch_size;
-    let batches = workers.iter_mut().zip(due.chunks_mut(batch_size));
-    if is_parallel {
-        ComputeTaskPool::get().scope(|scope| {
-            batches.for_each(|(worker, batch)| scope.spawn(async move { think(worker, batch) }));
-        });
-    } else {
-        batches.for_each(|(worker, batch)| think(worker, batch));
+    match &mut workers[..] {
+        [own, others @ ..] if count > 1 && !others.is_empty() => {
+            ComputeTaskPool::get().scope(|scope| {
+                for worker in others.iter_mut().take(count - 1) {
+                    scope.spawn(async move { work(worker) });
+                }
+                work(own);
+            });
+        }
+        workers => workers.iter_mut().take(1).for_each(work),
     }
     world.resource_mut::<Brains>().workers = workers;
     world.resource_mut::<Moment>().due = due;

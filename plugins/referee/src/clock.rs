@@ -42,11 +42,13 @@ impl Clock {
         }
     }
 
-    /// What `Res<Time>` is in the step that goes from one tick to another.
-    pub(crate) fn time(self, from: u64, to: u64) -> Time {
+    /// What `Res<Time>` is at a tick, while none passes.
+    pub(crate) fn time(self, ticks: u64) -> Time {
         let mut time = Time::default();
-        time.advance_to(self.duration(from));
-        time.advance_to(self.duration(to));
+        if ticks > 0 {
+            time.advance_to(self.duration(ticks));
+            time.advance_by(Duration::ZERO);
+        }
         time
     }
 }

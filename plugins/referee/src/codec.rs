@@ -60,6 +60,21 @@ pub(crate) fn encode(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>> {
     encode_into(&mut out, value).map(|()| out)
 }
 
+/// Tells whether two values have the same bytes, and keeps its memory for the next two.
+#[cfg(feature = "inspect")]
+pub(crate) fn sameness<T: Serialize>() -> impl FnMut(&T, &T) -> bool {
+    let (mut out, mut shape) = (Vec::new(), Shape::Unseen);
+    move |a, b| {
+        out.clear();
+        let mut put = |value: &T| {
+            value
+                .serialize(encode::Encoder { out: &mut out, shape: &mut shape })
+                .map(|()| out.len())
+        };
+        matches!((put(a), put(b)), (Ok(middle), Ok(_)) if out[..middle] == out[middle..])
+    }
+}
+
 /// Reads a value that takes up all of `input`.
 pub(crate) fn decode<T: DeserializeOwned>(mut input: &[u8]) -> Result<T> {
     let shape = Shape::read(&mut input, 0)?;

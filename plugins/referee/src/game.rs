@@ -56,6 +56,10 @@ impl Default for NextGame {
     }
 }
 
+/// Asks for [another game](NextGame::start_another). It suits a key binding.
+#[derive(Message, Clone, Copy, Debug)]
+pub struct NewGame;
+
 /// The game's own options for the next game. Each start copies them into the state resource `S`.
 #[derive(Resource, Clone, Debug, Default, Deref, DerefMut)]
 pub struct NextSetup<S: Send + Sync + 'static>(pub S);

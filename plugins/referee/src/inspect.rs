@@ -1,6 +1,6 @@
 //! Game state and actions as RON text, for tools.
 
-use std::{collections::BTreeMap, fmt};
+use std::fmt;
 
 use bevy::prelude::*;
 use serde::Serialize;
@@ -17,7 +17,7 @@ const LONGEST: usize = 1500;
 #[derive(Clone, Copy)]
 pub(crate) struct Scribe {
     write: fn(EntityRef) -> Option<(String, bool)>,
-    write_all: fn(&[u8]) -> BTreeMap<Option<Id>, String>,
+    compare: fn([&[u8]; 2], usize) -> Option<(usize, Vec<Change>)>,
     read: fn(&str) -> Result<Vec<u8>, String>,
 }
 
@@ -25,13 +25,7 @@ impl Scribe {
     pub(crate) fn of<T: GameState>() -> Self {
         Self {
             write: |entity| entity.get::<T>().map(text),
-            write_all: |bytes| {
-                let Ok(Table { ids, values }) = Table::<T>::decode(bytes) else {
-                    return BTreeMap::new();
-                };
-                let holders = ids.into_iter().map(Some).chain([None]);
-                holders.zip(values.iter().map(|value| text(value).0)).collect()
-            },
+            compare: compare::<T>,
             read: |text| codec::encode(&parse::<T>(text)?).map_err(|error| error.to_string()),
         }
     }
@@ -119,29 +113,45 @@ pub struct Change {
     pub after: Option<String>,
 }
 
+/// How one type of state differs between two snapshots.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Changes {
+    /// The type's registered name.
+    pub name: String,
+    /// How many of its values differ.
+    pub count: usize,
+    /// The first of those, in the order of ids.
+    pub first: Vec<Change>,
+}
+
 impl Snapshot {
-    /// Each type of state that differs in `later`, by name, with its values that do.
-    pub fn changes(&self, later: &Self, world: &World) -> Vec<(String, Vec<Change>)> {
+    /// Each type of state that differs in `later`, with the texts of at most `most` of its values.
+    pub fn changes(&self, later: &Self, world: &World, most: usize) -> Vec<Changes> {
         let compare = |name: String| {
-            let write_all = world.resource::<StateRegistry>().0.get(&*name)?.scribe.write_all;
-            let [mut before, after] = [self, later].map(|snapshot| {
-                write_all(snapshot.sections.get(&*name).map_or(&[], Vec::as_slice))
-            });
-            let both = after.into_iter().map(|(id, after)| Change {
-                id,
-                before: before.remove(&id),
-                after: Some(after),
-            });
-            let mut changes: Vec<_> = both
-                .filter(|change| change.id.is_none() || change.before != change.after)
-                .collect();
-            changes.extend(before.into_iter().map(|(id, before)| Change {
-                id,
-                before: Some(before),
-                after: None,
-            }));
-            Some((name, changes))
+            let compare = world.resource::<StateRegistry>().0.get(&*name)?.scribe.compare;
+            let bytes =
+                [self, later].map(|own| own.sections.get(&*name).map_or(&[][..], |bytes| bytes));
+            compare(bytes, most).map(|(count, first)| Changes { name, count, first })
         };
         self.differences(later).into_iter().filter_map(compare).collect()
     }
+}
+
+fn compare<T: GameState>(bytes: [&[u8]; 2], most: usize) -> Option<(usize, Vec<Change>)> {
+    let tables = [Table::<T>::decode(bytes[0]).ok()?, Table::decode(bytes[1]).ok()?];
+    let [mut before, mut after] = tables.each_ref().map(|Table { ids, values }| {
+        ids.iter().copied().map(Some).chain([None]).zip(values).peekable()
+    });
+    let (mut is_same, mut count, mut first) = (codec::sameness(), 0, Vec::new());
+    while let Some(id) = before.peek().into_iter().chain(after.peek()).map(|&(id, _)| id).min() {
+        let values = [&mut before, &mut after].map(|rows| rows.next_if(|row| row.0 == id));
+        if !matches!(values, [Some((_, old)), Some((_, new))] if is_same(old, new)) {
+            count += 1;
+            first.extend((count <= most).then(|| {
+                let [before, after] = values.map(|row| row.map(|(_, value)| text(value).0));
+                Change { id, before, after }
+            }));
+        }
+    }
+    Some((count, first))
 }

@@ -218,7 +218,8 @@ impl Judge {
                     ))
                     .into());
                 }
-                if !context.consequences.take().is_empty() {
+                if !context.consequences.borrow().is_empty() {
+                    context.consequences.take();
                     let problem = format!("`{}` queues a consequence", short_name(&clause.name()));
                     return Err(broken(problem, "Only a rule's apply can call `Act::then`."));
                 }

@@ -32,7 +32,9 @@ mod stepper;
 mod stored;
 mod symbol;
 mod table;
+mod think;
 mod turn;
+mod verdict;
 
 use bevy::{prelude::*, time::TimePlugin};
 use troupe_flow::{FlowAppExt, FlowPlugin, FrameSystems, Step, StepSystems, Writers};
@@ -43,19 +45,17 @@ pub use action::{Action, AnyAction};
 pub use addressed::{To, Totals};
 pub use agenda::{Agenda, Later, Ticket};
 pub use app_ext::{Reader, RefereeAppExt};
-pub use brain::{Decision, Think};
 pub use clock::{Clock, Pace, Progress, Status};
 pub use dice::{Dice, Stream};
 pub use edit::Edit;
-pub use game::{Endless, GameCommandsExt, GameStarted, NextGame, NextSetup, Outcome};
+pub use game::{Endless, GameCommandsExt, GameStarted, NewGame, NextGame, NextSetup, Outcome};
 pub use held::{Held, Hold};
 pub use id::{Id, Ids};
 #[cfg(feature = "inspect")]
-pub use inspect::Change;
+pub use inspect::{Change, Changes};
 pub use judge::May;
 pub use rand;
 pub use refusal::{RefereeRefusal, Refusal};
-pub use resolve::{Applied, Audit, Refused, Verdict};
 pub use rulebook::StoredAction;
 pub use script::{GameEvent, Roster, SeatInput, Stalled, add_listener, repeat_step};
 pub use seats::{Company, Seat, Seats};
@@ -64,17 +64,20 @@ pub use state::{GameState, StateRegistry};
 pub use stepper::StepTimed;
 pub use stored::StoredState;
 pub use symbol::Symbol;
+pub use think::{Crowd, Decision, Think};
 pub use turn::{Frozen, Turn};
+pub use verdict::{Applied, Audit, Refused, Verdict};
 
 /// What most users of this crate need.
 pub mod prelude {
     pub use rand::{RngExt as _, seq::IndexedRandom as _};
 
     pub use crate::{
-        Act, ActMut, Action, AnyAction, Applied, Clock, Decision, Dice, Endless, Frozen,
-        GameCommandsExt, GameStarted, GameWorldExt, Held, Hold, Id, Ids, Later, May, NextGame,
-        NextSetup, Outcome, Pace, Progress, RefereeAppExt, RefereePlugin, RefereeSystems, Refusal,
-        Refused, Restored, Seat, Seats, Status, Stream, Symbol, Think, To, Totals, Turn, allow,
+        Act, ActMut, Action, AnyAction, Applied, Clock, Crowd, Decision, Dice, Endless, Frozen,
+        GameCommandsExt, GameStarted, GameWorldExt, Held, Hold, Id, Ids, Later, May, NewGame,
+        NextGame, NextSetup, Outcome, Pace, Progress, RefereeAppExt, RefereePlugin, RefereeSystems,
+        Refusal, Refused, Restored, Seat, Seats, Status, Stream, Symbol, Think, To, Totals, Turn,
+        allow,
     };
 }
 
@@ -139,6 +142,7 @@ impl Plugin for RefereeCore {
             .add_announcement::<Refused>()
             .add_announcement::<GameStarted>()
             .add_announcement::<Restored>()
+            .add_message::<NewGame>()
             .add_message::<StepTimed>()
             .add_rule(Edit::RULE, edit::can_edit, edit::edit)
             .add_systems(

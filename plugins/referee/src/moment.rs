@@ -10,8 +10,9 @@ use crate::{
     Turn,
     act::Context,
     agenda,
-    brain::{ATTEMPTS, Brains, Due, HasBrain, Question, Thought},
+    brain::{ATTEMPTS, Brains, HasBrain},
     resolve::with_referee,
+    think::{Asking, Due},
 };
 
 /// The actions of the running step, from the referee's preparation to [`apply_actions`](crate::resolve::apply_actions).
@@ -35,7 +36,7 @@ pub(crate) struct Input {
 /// A step that is ready to run.
 #[derive(Default)]
 pub(crate) struct Plan {
-    ticks: u64,
+    pub(crate) ticks: u64,
     pub(crate) inputs: Vec<Input>,
     brains_act: bool,
     is_settling: bool,
@@ -118,11 +119,7 @@ impl Actors<'_, '_> {
         });
         // Each archetype is mostly in order already, which this sort makes use of.
         order.sort_by_key(|&(id, _)| id);
-        due.extend(order.into_iter().map(|(id, actor)| Due {
-            id,
-            actor,
-            thought: Thought::default(),
-        }));
+        due.extend(order.into_iter().map(|(id, actor)| Due::new(id, actor)));
     }
 }
 
@@ -267,15 +264,11 @@ fn live_input(world: &mut World, candidate: &Candidate, use_bot: bool) -> Option
         }
     }
     let mut bot = std::mem::take(&mut world.resource_mut::<Brains>().bot);
-    let (mut chosen, mut refusal) = (None, None);
+    let (dice, mut chosen, mut refusal) = (*world.resource(), None, None);
     for attempt in 0..ATTEMPTS {
-        let question = Question {
-            actor: candidate.actor,
-            id: candidate.id,
-            attempt,
-            refused: refusal.as_ref(),
-        };
-        let Some(action) = bot.think(question, world).action else { break };
+        let asking = Asking { dice, attempt, refused: refusal.as_ref() };
+        let due = Due::new(candidate.id, candidate.actor);
+        let Some(action) = bot.ask(due, asking, world).action else { break };
         refusal = candidate.precheck(world, &action).err();
         if refusal.is_none() {
             chosen = Some(action);
@@ -292,9 +285,8 @@ pub(crate) fn queue_bot_actions(world: &mut World, candidates: Vec<Candidate>) -
     let mut bot = std::mem::take(&mut world.resource_mut::<Brains>().bot);
     let mut has_acted = false;
     for Candidate { seat, id, actor, .. } in candidates {
-        let question = Question { actor, id, attempt: 0, refused: None };
         if world.resource::<Seats>().is_bot(seat)
-            && let Some(action) = bot.think(question, world).action
+            && let Some(action) = bot.ask(Due::new(id, actor), Asking::first(world), world).action
         {
             world.resource_mut::<Seats>().submit(seat, action);
             has_acted = true;
@@ -305,15 +297,14 @@ pub(crate) fn queue_bot_actions(world: &mut World, candidates: Vec<Candidate>) -
 }
 
 /// Starts the planned step: moves the clock on, and lines up the actions.
-pub(crate) fn begin(world: &mut World, clock: Clock, plan: Plan, due: Vec<Due>) {
+pub(crate) fn begin(world: &mut World, time: Time, plan: Plan, due: Vec<Due>) {
     let mut progress = world.resource_mut::<Progress>();
-    let before = progress.ticks;
     progress.steps += 1;
-    progress.ticks = before.saturating_add(plan.ticks);
+    progress.ticks = progress.ticks.saturating_add(plan.ticks);
     progress.settled = plan.is_settling;
     let Progress { steps, ticks, .. } = *progress;
     world.resource_mut::<crate::Dice>().step = steps;
-    *world.resource_mut::<Time>() = clock.time(before, ticks);
+    *world.resource_mut::<Time>() = time;
     let queued = agenda::take_due(world, ticks);
     *world.resource_mut() = Moment { inputs: plan.inputs, queued, due };
 }

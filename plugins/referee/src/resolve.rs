@@ -10,66 +10,20 @@ use troupe_flow::{Delegate, FlowGraph};
 use troupe_modules::{Faults, Findings, ModuleHandle};
 
 use crate::{
-    AnyAction, Dice, Endless, Frozen, Id, Ids, Outcome, Progress, RefereeRefusal, Refusal, Seat,
-    Turn,
+    AnyAction, Applied, Audit, Dice, Endless, Frozen, Id, Ids, Outcome, Progress, RefereeRefusal,
+    Refusal, Refused, Seat, Turn, Verdict,
     act::Context,
-    brain::{ATTEMPTS, Brains, Due, Question, ask_brains},
+    brain::{ATTEMPTS, Brains, ask_brains},
     judge::Judge,
     moment::{Input, Moment},
     rulebook::{Apply, Rulebook},
+    think::{Asking, Due},
 };
 
 /// How many consequences can follow one from another.
 const DEEPEST_CHAIN: usize = 100;
 /// How many consequences one action can have in all.
 const LARGEST_CHAIN: u64 = 1_000_000;
-
-/// An action has taken effect.
-#[derive(Message, Clone, Debug)]
-pub struct Applied {
-    /// Who did it.
-    pub actor: Option<Id>,
-    /// The seat that asked for it. A consequence has none.
-    pub seat: Option<Seat>,
-    /// The name of its rule.
-    pub rule: &'static str,
-    /// The action, after modifiers and redirects.
-    pub action: AnyAction,
-    /// 0 for an action in its own right, 1 for its consequences, and so on.
-    pub depth: usize,
-}
-
-/// An action was refused, and nothing has changed.
-#[derive(Message, Clone, Debug)]
-pub struct Refused {
-    /// Who tried it.
-    pub actor: Option<Id>,
-    /// The seat that asked for it. A consequence has none.
-    pub seat: Option<Seat>,
-    /// The action, after modifiers and redirects.
-    pub action: AnyAction,
-    /// Why.
-    pub reason: Refusal,
-}
-
-/// What has become of an action, for an [`Audit`].
-pub struct Verdict<'a> {
-    /// Who tried it.
-    pub actor: Option<Id>,
-    /// The seat that asked for it.
-    pub seat: Option<Seat>,
-    /// The action, after modifiers and redirects.
-    pub action: &'a AnyAction,
-    /// See [`Applied::depth`].
-    pub depth: usize,
-    /// The name of the rule that has applied it, or why none has.
-    pub outcome: Result<&'static str, &'a Refusal>,
-}
-
-/// A tool's function, called ahead of a step's first action with nothing, and right after each verdict.
-/// It must change no game state.
-#[derive(Resource, Default)]
-pub struct Audit(pub Option<fn(&mut World, Option<Verdict>)>);
 
 #[derive(Resource)]
 struct Office(Option<Box<Referee>>);
@@ -87,6 +41,8 @@ pub(crate) fn with_referee<R>(
 
 pub(crate) struct Referee {
     pub(crate) judge: Judge,
+    /// Those of the running step.
+    dice: Dice,
     audit: Option<fn(&mut World, Option<Verdict>)>,
     applies: Vec<(&'static str, Option<ModuleHandle>, Box<dyn Apply>)>,
 }
@@ -131,18 +87,25 @@ pub(crate) fn take_office(world: &mut World) {
         declare(world, format!("rule {name}"), module, type_of(apply_actions), access);
     }
     declare(world, "the referee".to_owned(), None, type_of(apply_actions), own);
-    world.insert_resource(Office(Some(Box::new(Referee { judge, audit: None, applies }))));
+    world.insert_resource(Office(Some(Box::new(Referee {
+        judge,
+        dice: default(),
+        audit: None,
+        applies,
+    }))));
     world.init_resource::<crate::stepper::Stepper>();
 }
 
 pub(crate) fn apply_actions(world: &mut World) {
     let Moment { inputs, queued, mut due } = std::mem::take(&mut *world.resource_mut());
-    let faults = world.resource::<Faults>().clone();
-    let mark = faults.count();
-    // After a fault the step will be thrown away, and more of it could only fail the same way.
-    let is_over = |world: &World| world.contains_resource::<Outcome>() || faults.count() > mark;
     with_referee(world, |world, referee| {
-        referee.audit = world.resource::<Audit>().0;
+        let (faults, outcome) =
+            (referee.judge.faults.clone(), world.register_component::<Outcome>());
+        let mark = faults.count();
+        // After a fault the step will be thrown away, and more of it could only fail the same way.
+        let is_over =
+            |world: &World| world.contains_resource_by_id(outcome) || faults.count() > mark;
+        (referee.dice, referee.audit) = (*world.resource(), world.resource::<Audit>().0);
         referee.audit.inspect(|audit| audit(world, None));
         // Seats go first: theirs were checked against the state as it is now.
         for (number, input) in (1..).zip(inputs) {
@@ -153,6 +116,8 @@ pub(crate) fn apply_actions(world: &mut World) {
         for (serial, actor, action) in queued {
             if !is_over(world) {
                 // A refusal has been announced, and nobody is there to try again.
+                let entity = |id| world.resource::<Ids>().entity(id).unwrap_or(Entity::PLACEHOLDER);
+                let actor = Doer::find(world, actor.map(entity));
                 let _ = referee.resolve(world, actor, None, action, [0, serial]);
             }
         }
@@ -166,6 +131,28 @@ pub(crate) fn apply_actions(world: &mut World) {
     world.resource_mut::<Moment>().due = due;
 }
 
+/// Who does an action.
+#[derive(Clone, Copy)]
+enum Doer {
+    Nobody,
+    One(Entity, Option<Id>),
+    Gone,
+}
+
+impl Doer {
+    fn find(world: &World, actor: Option<Entity>) -> Self {
+        match actor.map(|actor| world.get_entity(actor)) {
+            None => Self::Nobody,
+            Some(Ok(actor)) => Self::One(actor.id(), actor.get().copied()),
+            Some(Err(_)) => Self::Gone,
+        }
+    }
+
+    fn entity(self) -> Option<Entity> {
+        if let Self::One(entity, _) = self { Some(entity) } else { None }
+    }
+}
+
 impl Referee {
     fn play_seat(
         &mut self,
@@ -176,33 +163,37 @@ impl Referee {
         let Some(action) = action else {
             return spend(world, actor, Turn::COST);
         };
-        if let (Ok(cost), Some(_)) =
-            (self.resolve(world, seat.map(|_| id), seat, action, [id.0, number]), seat)
+        let doer = Doer::find(world, seat.map(|_| actor));
+        if let (Ok(cost), Some(_)) = (self.resolve(world, doer, seat, action, [id.0, number]), seat)
         {
             world.resource_mut::<Progress>().inputs += 1;
             spend(world, actor, cost);
         }
     }
 
-    fn play_brain(&mut self, world: &mut World, Due { id, actor, mut thought }: Due) {
+    fn play_brain(&mut self, world: &mut World, mut due: Due) {
+        let (id, actor) = (due.id, due.actor);
         if !world.get_entity(actor).is_ok_and(|actor| !actor.contains::<Frozen>()) {
             return;
         }
         for attempt in 1..=ATTEMPTS {
-            let resolved = thought
-                .action
-                .take()
-                .map(|action| self.resolve(world, Some(id), None, action, [id.0, 0]));
+            let doer = Doer::One(actor, Some(id));
+            let resolved =
+                due.action.take().map(|action| self.resolve(world, doer, None, action, [id.0, 0]));
             match resolved.unwrap_or(Ok(Turn::COST)) {
                 Ok(cost) => {
-                    thought.remember.iter_mut().for_each(|remember| remember(world, actor));
+                    let Ok(mut actor) = world.get_entity_mut(actor) else { return };
+                    due.remember.iter_mut().for_each(|remember| remember(&mut actor));
                     // A brain that found a free action could otherwise stop time for everybody.
-                    return spend(world, actor, cost.max(1));
+                    return actor
+                        .get_mut::<Turn>()
+                        .into_iter()
+                        .for_each(|mut turn| turn.spend(cost.max(1)));
                 }
                 Err(refusal) if attempt < ATTEMPTS => {
-                    let question = Question { actor, id, attempt, refused: Some(&refusal) };
+                    let asking = Asking { dice: self.dice, attempt, refused: Some(&refusal) };
                     let mut worker = std::mem::take(&mut world.resource_mut::<Brains>().workers[0]);
-                    thought = worker.think(question, world);
+                    due = worker.ask(Due::new(id, actor), asking, world);
                     world.resource_mut::<Brains>().workers[0] = worker;
                 }
                 Err(_) => {}
@@ -215,15 +206,16 @@ impl Referee {
     fn resolve(
         &mut self,
         world: &mut World,
-        actor: Option<Id>,
+        doer: Doer,
         seat: Option<Seat>,
         action: AnyAction,
         [who, which]: [u64; 2],
     ) -> Result<u32, Refusal> {
-        let entity =
-            actor.map(|id| world.resource::<Ids>().entity(id).unwrap_or(Entity::PLACEHOLDER));
-        let context = Context::new(entity, *world.resource(), [who, which, 1]);
-        let rule = self.apply(world, &context, seat, action, 0)?;
+        let context = Context::new(doer.entity(), self.dice, [who, which, 1]);
+        let rule = self.apply(world, &context, doer, seat, action, 0)?;
+        if context.consequences.borrow().is_empty() {
+            return Ok(context.cost.get());
+        }
 
         let mut trail = Vec::new();
         let mut pending = Vec::new();
@@ -242,9 +234,12 @@ impl Referee {
                 report_runaway(world, &trail);
                 break;
             }
-            let context = Context::new(actor, *world.resource(), [who, which, count]);
-            last =
-                self.apply(world, &context, None, action, depth).ok().map(|rule| (rule, context));
+            let (context, doer) =
+                (Context::new(actor, self.dice, [who, which, count]), Doer::find(world, actor));
+            last = self
+                .apply(world, &context, doer, None, action, depth)
+                .ok()
+                .map(|rule| (rule, context));
         }
         Ok(cost)
     }
@@ -254,16 +249,15 @@ impl Referee {
         &mut self,
         world: &mut World,
         context: &Context,
+        doer: Doer,
         seat: Option<Seat>,
         mut action: AnyAction,
         depth: usize,
     ) -> Result<&'static str, Refusal> {
-        let found = context
-            .actor
-            .map(|actor| world.get_entity(actor).map(|actor| actor.get::<Id>().copied()));
-        let (actor, verdict) = match found.transpose() {
-            Ok(id) => (id.flatten(), self.judge.judge(&mut action, context, world)),
-            Err(_) => (None, Err(RefereeRefusal::NoActor.into())),
+        let (actor, verdict) = match doer {
+            Doer::Nobody => (None, self.judge.judge(&mut action, context, world)),
+            Doer::One(_, id) => (id, self.judge.judge(&mut action, context, world)),
+            Doer::Gone => (None, Err(RefereeRefusal::NoActor.into())),
         };
         let (rule, module, apply) = match verdict {
             Ok(index) => &mut self.applies[index],

@@ -7,7 +7,7 @@ use troupe_flow::{clear_channels, publish_channels, run_step};
 use troupe_modules::{Faults, KeepAwake, Modules};
 
 use crate::{
-    Clock, GameEvent, NextGame, Outcome, Pace, Progress, Seat, Seats, Status, game,
+    Clock, GameEvent, NewGame, NextGame, Outcome, Pace, Progress, Seat, Seats, Status, game,
     moment::{self, Actors, NoPlan, Source},
     script,
 };
@@ -21,6 +21,10 @@ pub(crate) fn run_steps(
     seats: &mut QueryState<&Seat>,
     mut last_bot_turn: Local<Option<Duration>>,
 ) {
+    if !world.resource::<Messages<NewGame>>().is_empty() {
+        world.resource_mut::<Messages<NewGame>>().clear();
+        world.resource_mut::<NextGame>().start_another();
+    }
     if world.resource::<Seats>().is_guest() {
         world.resource_mut::<NextGame>().requested = false;
     } else if world.resource::<NextGame>().requested {
@@ -138,9 +142,9 @@ pub(crate) fn step(world: &mut World, source: Source) -> Result<bool, NoPlan> {
     let mut actors = world.resource_mut::<Stepper>().0.take().ok_or(NoPlan::Human)?;
     let (clock, progress @ Progress { ticks, .. }) =
         (*world.resource::<Clock>(), *world.resource());
+    let mut time = clock.time(ticks);
     // Checks and bots are asked ahead of the step, and must not see the frame's time either.
-    let outside_time =
-        std::mem::replace(&mut *world.resource_mut::<Time>(), clock.time(ticks, ticks));
+    let outside_time = std::mem::replace(&mut *world.resource_mut::<Time>(), time);
     let ahead = actors.get_mut(world).map(|actors| actors.look_ahead(clock)).unwrap_or_default();
     let stepped = moment::plan(world, ahead, source, clock, progress).map(|plan| {
         let (has_bot_turn, inputs) = (plan.has_bot_turn, script::note_inputs(world, &plan.inputs));
@@ -152,7 +156,10 @@ pub(crate) fn step(world: &mut World, source: Source) -> Result<bool, NoPlan> {
                 .get_mut(world)
                 .into_iter()
                 .for_each(|mut actors| actors.advance(&plan, clock, &mut due));
-            moment::begin(world, clock, plan, due);
+            if plan.ticks > 0 {
+                time.advance_to(clock.duration(ticks.saturating_add(plan.ticks)));
+            }
+            moment::begin(world, time, plan, due);
         });
         (has_bot_turn, inputs, mark)
     });

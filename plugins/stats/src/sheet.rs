@@ -45,14 +45,14 @@ impl StatSheet {
     pub fn bar(
         &mut self,
         label: impl Into<String>,
-        value: impl Into<i64>,
-        max: impl Into<i64>,
+        value: impl TryInto<i64>,
+        max: impl TryInto<i64>,
         color: impl Into<Color>,
     ) -> &mut Self {
         self.add(Stat::Bar {
             label: label.into(),
-            value: value.into(),
-            max: max.into(),
+            value: value.try_into().unwrap_or(i64::MAX),
+            max: max.try_into().unwrap_or(i64::MAX),
             color: color.into(),
         })
     }

@@ -289,3 +289,16 @@ fn the_asset_server_loads_a_map_with_its_tileset_and_survivor_plays_on_it() {
         assert_eq!(report["entities"], entities);
     }
 }
+
+#[test]
+fn hand_edits_are_read_as_meant_or_refused() {
+    let clean = tmx("", &layer("ground", &csv(&TILES)));
+    assert_eq!(read("a.tmx", clean.replace("../sets/", r"..\sets\")), read("a.tmx", &clean));
+    assert!(read("a.tmx", clean.replace("8,\n0", "8,\n0 5")).is_err());
+    assert!(read("a.tmx", "").unwrap_err().to_string().contains("it is empty"));
+
+    let legend = Legend::default().with('~', Terrain::wall("Étang"));
+    let text = tmx("", &layer("étang", &csv(&[5; 6])));
+    let files = |path: &Path| Ok(if path.ends_with("a.tmx") { &*text } else { TILESET }.into());
+    assert_eq!(picture(&MapFile::read_with(Path::new("a.tmx"), &legend, files).unwrap()), "######");
+}

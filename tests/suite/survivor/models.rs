@@ -51,6 +51,11 @@ fn a_mistake_names_the_file_the_line_and_the_field() {
         ("creatures", "mark: 'z'", "mark: '#'", ["creatures.ron:27:", "\"wall\" has the same"]),
         ("items", "ammo: \"shells\"", "ammo: \"bread\"", ["items.ron:15:", "no ammunition"]),
         ("loot", "\"rubber boots\"", "\"boots\"", ["loot.ron:8:", "no item \"boots\""]),
+        ("creatures", "speed: 80", "speed: 1,000", ["creatures.ron:28:", "a number has a comma"]),
+        ("creatures", "speed: 80", "speed: 80.5", ["creatures.ron:28:", "Use a whole number."]),
+        ("creatures", "speed: 80", "speed:\u{a0}80", ["creatures.ron:28:", "U+00A0"]),
+        ("creatures", "speed: 80", "speed: #ff", ["creatures.ron:28:", "with `0x`"]),
+        ("creatures", "mark: 'z'", "mark: \"z\"", ["creatures.ron:27:", "in single quotes"]),
         ("minds", "Sniff", "Smell", ["minds.ron:5:", "Smell"]),
         ("terrain", "\"road\"", "\"street\"", ["terrain.ron:1:", "needs \"road\""]),
     ] {
@@ -59,6 +64,18 @@ fn a_mistake_names_the_file_the_line_and_the_field() {
         let error = SurvivorPlugin::read(Some(folder.path())).err().unwrap().0;
         assert!(words.iter().all(|words| error.contains(words)), "{error}");
     }
+}
+
+#[test]
+fn a_mod_file_that_is_nearly_named_right_is_not_passed_over() {
+    let folder = tempfile::tempdir().unwrap();
+    edit(folder.path(), "creatures", "{", GHOUL);
+    fs::write(folder.path().join("survivor/Crowds.ron.txt"), "").unwrap();
+    let error = Files::new(FILES, Some(folder.path())).overrides().unwrap_err().0;
+    assert!(
+        error.contains("Crowds.ron.txt") && error.contains("Name it \"crowds.ron\""),
+        "{error}"
+    );
 }
 
 #[test]

@@ -85,15 +85,16 @@ pub fn recruit(situation: &mut Situation) -> Option<AnyAction> {
         .find_map(|other| situation.allowed(Recruit(situation.direction_of(other.cell)?)))
 }
 
-/// When it is hurt, changes places with a friend whom no enemy is next to.
+/// When it is hurt, changes places with a friend who is further from the nearest enemy.
 pub fn hide(situation: &mut Situation) -> Option<AnyAction> {
     let full = situation.own::<Kind>()?.of(models(situation)).health;
     situation
         .own::<Health>()
-        .filter(|health| health.0 < u32::from(full) / 2 && is_pressed(situation, 1))?;
-    let is_safe = |cell: bevy::math::IVec2| {
-        situation.enemies().iter().all(|enemy| enemy.cell.chebyshev_distance(cell) > 1)
-    };
-    let friend = *situation.in_sight(1, |other| other.is_solid && is_safe(other.cell)).first()?;
+        .filter(|health| health.0 < u32::from(full) * 3 / 4 && is_pressed(situation, 2))?;
+    let (enemies, here) = (situation.enemies(), situation.position.cell);
+    let safety = |cell| enemies.iter().map(|enemy| enemy.cell.distance_squared(cell)).min();
+    let friend = *situation
+        .in_sight(1, |other| other.is_solid && safety(other.cell) > safety(here))
+        .first()?;
     situation.allowed(Swap(situation.direction_of(friend.cell)?))
 }

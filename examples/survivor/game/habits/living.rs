@@ -35,16 +35,12 @@ fn consume(suits: fn(Does) -> bool) -> impl Behaviour {
 /// Sees to whatever presses most. Each score is out of 100.
 pub fn needs() -> ByScore {
     let lack = |left: u64, enough: u64| (100 * enough.saturating_sub(left) / enough.max(1)) as u32;
-    let pain = move |situation: &Situation| match (
-        situation.own::<Health>(),
-        situation.own::<Pack>(),
-        situation.own::<Kind>(),
-    ) {
-        (Some(health), Some(pack), Some(kind)) if !pack.is_empty() => {
-            lack(health.0.into(), u64::from(kind.of(models(situation)).health) * 2 / 3)
-        }
-        _ => 0,
+    let pain = move |situation: &Situation| {
+        situation.own::<Pack>().filter(|pack| !pack.is_empty())?;
+        let full = u64::from(situation.own::<Kind>()?.of(models(situation)).health);
+        Some(lack(situation.own::<Health>()?.0.into(), full * 2 / 3))
     };
+    let pain = move |situation: &Situation| pain(situation).unwrap_or(0);
     let fever = |situation: &Situation| 50 * u32::from(situation.own::<Infection>().is_some());
     let hunger = move |situation: &Situation| {
         situation.own::<Needs>().map_or(0, |needs| lack(needs.food(situation.now), LOW))
