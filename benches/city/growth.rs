@@ -139,9 +139,7 @@ pub fn history() {
     time("undo a round", "", |world, _| world.undo().unwrap());
     time("save", "save", |world, path| world.save(path).unwrap());
     time("load", "save", |world, path| _ = world.load(path).unwrap());
-    time("open a recording of 120 rounds", "recording", |world, path| {
-        _ = world.replay(path).unwrap()
-    });
+    time("open a recording of 120 rounds", "recording", |world, path| world.replay(path).unwrap());
     time("seek in it", "", |world, _| {
         let replay = world.resource::<Replay>();
         world.seek((replay.position() + replay.length() * 5 / 8 + 7) % replay.length()).unwrap();

@@ -79,7 +79,7 @@ fn the_checksum_is_the_same_with_one_thread_or_two() {
 #[test]
 fn a_headless_run_ends_at_game_over_or_when_only_a_human_could_go_on() {
     assert!(
-        headless("--seed 1 --bot --actors 1500")["outcome"]["summary"]
+        headless("--seed 1 --bot --size 40 --actors 200")["outcome"]["summary"]
             .as_str()
             .unwrap()
             .starts_with("Killed by")

@@ -1,10 +1,9 @@
 //! The colours and small parts that the panels share.
 
 use troupe_screen::egui::{self, Color32, RichText, TextStyle};
+pub(crate) use troupe_screen::palette::{GOLD, RED};
 
 pub(crate) const GREEN: Color32 = Color32::from_rgb(120, 200, 120);
-pub(crate) const GOLD: Color32 = Color32::from_rgb(228, 184, 96);
-pub(crate) const RED: Color32 = Color32::from_rgb(255, 122, 112);
 pub(crate) const FAINT: Color32 = Color32::from_gray(140);
 
 pub(crate) fn dress(ui: &mut egui::Ui) {

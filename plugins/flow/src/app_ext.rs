@@ -101,6 +101,12 @@ impl FlowGraph {
         guard::<T>(app, writers, Some(marker)).add::<T, With<Marker>>();
     }
 
+    /// Changes how many systems may write the guarded `T`.
+    pub fn set_writers<T: Component>(world: &mut World, writers: Writers) {
+        let id = world.register_component::<T>();
+        world.resource_mut::<Self>().states.entry(id).and_modify(|state| state.writers = writers);
+    }
+
     /// Declares a function that a system of the step runs by hand.
     pub fn add_delegate(world: &mut World, delegate: Delegate) {
         world.resource_mut::<Plans>().delegates.push(delegate);

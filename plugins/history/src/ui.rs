@@ -6,16 +6,15 @@ use bevy::{
     app::ScheduleRunnerPlugin, input::keyboard::KeyboardInput, platform::time::Instant, prelude::*,
 };
 use troupe_modules::KeepAwake;
+use troupe_screen::palette::{GOLD, RED};
 use troupe_screen::{
     Capture, EguiPrimaryContextPass, Panels, Screen, ScreenPlugin, Slot,
-    egui::{self, Color32, RichText},
+    egui::{self, RichText},
 };
 
 use crate::{ContinueOffer, History, HistoryNotice, HistoryRequest, HistorySystems, Replay};
 
 const BAR: &str = "replay";
-const GOLD: Color32 = Color32::from_rgb(240, 190, 100);
-const RED: Color32 = Color32::from_rgb(255, 128, 118);
 const SPEEDS: [f64; 5] = [0.25, 1.0, 4.0, 16.0, 64.0];
 
 pub(crate) fn plugin(app: &mut App) {

@@ -132,10 +132,8 @@ impl Plugin for MixCore {
         add_listener(app, landing::forget_abandoned);
 
         let world = app.world_mut();
-        let elapsed = world.register_component::<Elapsed>();
         // Each object may set its own.
-        let states = &mut world.resource_mut::<FlowGraph>().into_inner().states;
-        states.entry(elapsed).and_modify(|state| state.writers = Writers::Any);
+        FlowGraph::set_writers::<Elapsed>(world, Writers::Any);
         if *world.resource::<Clock>() == Clock::Turns {
             world.insert_resource(Clock::hz(60));
         }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use troupe_modules::{KeepAwake, Module, ModuleAppExt, ModuleState, Modules};
+use troupe_screen::palette::{BRIGHT, GOLD, RED};
 use troupe_screen::{
     EguiPrimaryContextPass, Panels, ScreenAppExt, ScreenPlugin, Slot,
     egui::{self, Color32, RichText},
@@ -13,10 +14,6 @@ use crate::{
     HostOptions, JoinOptions, Link, NetPlugin, NetRequest, Party, Presence, address::DEFAULT_PORT,
     limits,
 };
-
-const GOLD: Color32 = Color32::from_rgb(222, 184, 110);
-const RED: Color32 = Color32::from_rgb(255, 128, 118);
-const BRIGHT: Color32 = Color32::from_rgb(236, 238, 242);
 
 /// Adds the module `lobby`. It starts off, and comes on whenever the [`Link`] changes.
 #[derive(Default)]

@@ -4,16 +4,13 @@ pub(crate) mod help;
 
 use bevy::prelude::*;
 use troupe_modules::KeepAwake;
+use troupe_screen::palette::{BRIGHT, GOLD, RED};
 use troupe_screen::{
     Panels,
     egui::{self, Color32, RichText},
 };
 
 use crate::{Prompt, Prompting};
-
-const GOLD: Color32 = Color32::from_rgb(222, 184, 110);
-const RED: Color32 = Color32::from_rgb(255, 128, 118);
-const BRIGHT: Color32 = Color32::from_rgb(236, 238, 242);
 
 pub(crate) fn show_prompt(
     mut panels: Panels,

@@ -1,5 +1,5 @@
 use bevy::prelude::*;
-use bevy_egui::egui::{self, Color32, RichText};
+use bevy_egui::egui::{self, RichText};
 use troupe_modules::{Faults, KeepAwake, ModuleState, Modules};
 
 use crate::Panels;
@@ -18,9 +18,7 @@ pub(crate) fn show_fault(
             format!("The module {name} has failed")
         });
         ui.label(
-            RichText::new(title)
-                .font(egui::FontId::monospace(17.0))
-                .color(Color32::from_rgb(255, 128, 118)),
+            RichText::new(title).font(egui::FontId::monospace(17.0)).color(crate::palette::RED),
         );
         ui.add(
             egui::Label::new(RichText::new(format!("{}: {}", fault.system, fault.error)).strong())

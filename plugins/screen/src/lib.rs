@@ -11,6 +11,8 @@ mod fault_box;
 mod input;
 mod layout;
 #[cfg(feature = "draw")]
+pub mod palette;
+#[cfg(feature = "draw")]
 mod panels;
 
 use bevy::{

@@ -1,4 +1,5 @@
 use bevy::prelude::*;
+use troupe_screen::palette::BRIGHT;
 use troupe_screen::{
     Panels,
     egui::{self, Align2, Color32, FontId, RichText},
@@ -7,7 +8,6 @@ use troupe_screen::{
 
 use crate::{Stat, StatSheet, StatsPlugin};
 
-const BRIGHT: Color32 = Color32::from_rgb(236, 238, 242);
 const HEADING: Color32 = Color32::from_rgb(222, 184, 110);
 
 pub(crate) fn draw_full(mut panels: Panels, sheet: Res<StatSheet>) {

@@ -82,23 +82,24 @@ fn a_humans_keys_replay_and_backspace_rewinds_three_seconds() {
     }
 }
 
+/// The benchmark `soak` plays for an hour.
 #[test]
-fn an_hour_played_by_the_bot_leaks_no_entity() {
+fn five_minutes_played_by_the_bot_leak_no_entity() {
     for mut game in both() {
         game.resource_mut::<NextGame>().endless = true;
         game.resource_mut::<NextGame>().start();
-        game.resource_mut::<History>().budget = 1 << 20;
+        game.resource_mut::<History>().budget = 1 << 17;
         game.switch("autopilot", ModuleState::On).run_steps(600);
         let others = |game: &TestGame| {
             game.app.world().entities().count_spawned() as usize - game.resource::<Ids>().count()
         };
         let at_first = others(&game);
-        for _minute in 0..60 {
+        for _minute in 0..5 {
             assert_eq!(game.run_steps(3600), Status::Stopped);
             assert!(game.resource::<Ids>().count() < 80 && others(&game) == at_first);
-            assert!(game.resource::<History>().size() < 2 << 20 && game.snapshot().size() < 8000);
+            assert!(game.resource::<History>().size() < 2 << 17 && game.snapshot().size() < 8000);
         }
-        assert!(game.progress().inputs > 5000);
+        assert!(game.progress().inputs > 400);
     }
 }
 

@@ -34,10 +34,18 @@ fn a_chain_sets_states_timeouts_and_fallbacks_however_it_was_saved() {
 #[test]
 fn a_bad_chain_file_is_refused_with_its_line_and_column() {
     for (from, to, expected) in [
-        ("state: off", "state: of", "my.ron:4:24: Unexpected variant named `of`"),
-        ("state: off", "state: failed", "my.ron:4:24: A state is `on`, `off` or `paused`"),
+        ("state: off", "state: of", "my.ron:4:24: in `state`: Unexpected variant named `of`"),
+        (
+            "state: off",
+            "state: failed",
+            "my.ron:4:24: in `state`: A state is `on`, `off` or `paused`",
+        ),
         ("state: off", "stat: off", "my.ron:4:17: Unexpected field named `stat`"),
-        ("timeout: 1", "timeout: -1", "my.ron:5:41: A timeout is a number of seconds"),
+        (
+            "timeout: 1",
+            "timeout: -1",
+            "my.ron:5:41: in `timeout`: A timeout is a number of seconds",
+        ),
         ("off),", "off)", "my.ron:5:5: Expected comma"),
         (
             "fallback: \"a\"",
@@ -51,7 +59,7 @@ fn a_bad_chain_file_is_refused_with_its_line_and_column() {
         ),
         ("(name: \"b\", fall", "(name: \"a\", fall", "my.ron:5:12: \"a\" is listed twice"),
         ("\"two\"", "\"one\"", "my.ron:7:10: \"one\" is listed twice"),
-        (CHAINS, "", "my.ron:1:1: "),
+        (CHAINS, "", "my.ron:1:1: the file is empty"),
     ] {
         let error = with_chains(&CHAINS.replace(from, to)).err().unwrap();
         assert!(error.starts_with(expected), "{error}");

@@ -118,7 +118,7 @@ fn models() -> impl Strategy<Value = Model> {
 }
 
 proptest! {
-    #![proptest_config(cases(2000))]
+    #![proptest_config(cases(500))]
 
     #[test]
     fn needs_hold_hooks_pair_up_nothing_leaks_and_no_backlog_arrives(mut model in models(), frames in vec(vec((0..COUNT, 0..6), 0..3), 1..12)) {

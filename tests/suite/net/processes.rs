@@ -87,7 +87,7 @@ fn replayed(game: &str, folder: &Path) -> Value {
 
 #[test]
 fn every_game_is_played_to_its_end_through_a_bad_relay_and_replays() {
-    for game in ["tictactoe", "connect_four", "crazy_eights"] {
+    let play = |game| {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(
             folder.path().join("short.ron"),
@@ -121,7 +121,13 @@ fn every_game_is_played_to_its_end_through_a_bad_relay_and_replays() {
             );
         }
         assert_eq!(replayed(game, folder.path())["checksum"], report["checksum"]);
-    }
+    };
+    // They mostly wait.
+    std::thread::scope(|scope| {
+        for game in ["tictactoe", "connect_four", "crazy_eights"] {
+            scope.spawn(move || play(game));
+        }
+    });
 }
 
 #[test]

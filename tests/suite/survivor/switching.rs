@@ -14,7 +14,9 @@ fn combinations() -> impl Iterator<Item = [bool; 5]> {
 /// through the door of home, and bumps into things on the way.
 fn play_by_keys(game: &mut TestGame) -> bool {
     let last = game.progress().steps + 200;
-    let mut keys = "kkkkkjjjjjjjjjkkkkkkkkhhllc.".chars().cycle().take(1000);
+    // Where keys do nothing, a few show it.
+    let most = if game.resource::<Modules>().state("player") == Some(On) { 1000 } else { 10 };
+    let mut keys = "kkkkkjjjjjjjjjkkkkkkkkhhllc.".chars().cycle().take(most);
     keys.any(|key| {
         let left = last - game.progress().steps;
         game.type_text(&key.to_string()).run_steps(left) == Status::Stopped

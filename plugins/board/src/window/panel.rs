@@ -4,6 +4,8 @@ use bevy::prelude::*;
 use troupe_history::HistoryRequest;
 use troupe_modules::{ModuleState, Modules};
 use troupe_referee::{AnyAction, GameStarted, Refused, Restored, Seat, Seats};
+use troupe_screen::palette::BRIGHT;
+pub(super) use troupe_screen::palette::{GOLD, RED};
 use troupe_screen::{
     Panels,
     egui::{self, Color32, RichText},
@@ -19,9 +21,6 @@ use crate::{
 pub(super) const NAME: &str = "panel";
 /// The module that the Network button opens, if the app has it.
 const LOBBY: &str = "lobby";
-pub(super) const GOLD: Color32 = Color32::from_rgb(222, 184, 110);
-pub(super) const RED: Color32 = Color32::from_rgb(255, 128, 118);
-const BRIGHT: Color32 = Color32::from_rgb(236, 238, 242);
 const LONGEST_LOG: usize = 600;
 
 #[derive(Resource, Default)]
