@@ -9,6 +9,8 @@ pub struct TroupePlugins;
 impl PluginGroup for TroupePlugins {
     fn build(self) -> PluginGroupBuilder {
         let group = PluginGroupBuilder::start::<Self>().add(crate::modules::ModulesPlugin);
+        #[cfg(feature = "flow")]
+        let group = group.add(crate::flow::FlowPlugin);
         #[cfg(feature = "referee")]
         let group = group.add(crate::referee::RefereePlugin);
         #[cfg(feature = "history")]

@@ -28,6 +28,7 @@ pub mod screens;
 pub mod setup;
 pub mod sewers;
 pub mod shock;
+pub mod start;
 pub mod town;
 pub mod walking;
 
@@ -61,7 +62,8 @@ impl Plugin for SurvivorPlugin {
             .add_content_files("models", self.models.clone(), self.files.clone())
             .add_guard(models::keep_what_is_in_use)
             .add_plugins((
-                setup::plugin,
+                start::plugin,
+                needs::plugin,
                 creatures::plugin,
                 clock::plugin,
                 walking::plugin,
@@ -75,7 +77,6 @@ impl Plugin for SurvivorPlugin {
             .add_module(module("melee", "Blows, wounds and death"), melee::plugin)
             .add_module(module("firearms", "Guns and bombs"), firearms::plugin)
             .add_module(module("loot", "Taking, dropping and using things"), loot::plugin)
-            .add_module(module("needs", "Sleep, starving and healing"), needs::plugin)
             .add_module(module("infection", "Bites, fever and rising corpses"), infection::plugin)
             .add_module(module("followers", "Asking people along"), followers::plugin)
             .add_module(module("events", "Invasions and supply drops"), events::plugin)

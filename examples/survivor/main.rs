@@ -44,10 +44,12 @@ fn main() -> AppExit {
             map: map.as_ref().map(|path| MapFile::read(path, &game.models.legend())).transpose()?,
         };
         if let Err(problem) = setup.validate() {
-            return Err(match map.as_ref().or(launch.options.setup.as_ref()) {
-                Some(file) => LaunchError::failure(format!("{}: {problem}", file.display())),
-                None => LaunchError::usage(problem),
-            });
+            return Err(
+                match map.as_ref().or(launch.options.setup.as_ref().filter(|_| actors.is_none())) {
+                    Some(file) => LaunchError::failure(format!("{}: {problem}", file.display())),
+                    None => LaunchError::usage(problem),
+                },
+            );
         }
 
         let mut app = launch.app()?;

@@ -20,7 +20,7 @@ use super::{
 
 pub fn plugin(app: &mut App) {
     use GamepadButton::*;
-    let b = Bindings::default().directions("Walk", |offset| Direction::of(offset).map(Walk));
+    let b = Bindings::default().steps("Walk", Movement::Diagonal, Walk);
     let b =
         b.action("Wait a turn", Wait).key(Typed('.')).key(KeyCode::Numpad5).key(Pad::Button(South));
     let b = b.action("Sprint", Sprint).once().key(Typed('s')).key(Pad::Button(LeftThumb));

@@ -56,7 +56,7 @@ fn choose_places(
         });
         cells.map(|cell| LevelId::default().at(cell)).find(|&at| {
             at.cell.chebyshev_distance(hero) >= *NEARBY.start()
-                && places.levels.terrain(at).is_some_and(is_outdoors)
+                && places.terrain(at).is_some_and(is_outdoors)
                 && places.solid_at(at).is_none()
                 && taken.insert(at.cell.to_array())
         })
@@ -101,7 +101,7 @@ fn drop_supplies(
         let around = Direction::ALL
             .into_iter()
             .map(|way| at.step(way))
-            .filter(|&at| places.levels.terrain(at).is_some_and(is_open));
+            .filter(|&at| places.terrain(at).is_some_and(is_open));
         for at in [at].into_iter().chain(around).take(ITEMS_PER_DROP) {
             pick(&spawner.models.loot["drop"], &mut dice)
                 .into_iter()

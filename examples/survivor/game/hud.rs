@@ -93,7 +93,11 @@ fn show_surroundings(
         (scenery.at(here).is_some_and(|ground| ground.bed), "Press S to sleep."),
         (around().any(|ground| ground.shock > 0), "That door is electrified."),
         (around().any(|ground| ground.searched.is_some()), "Walk into it to search."),
-        (around().any(|ground| ground.closes.is_some()), "c closes, B barricades."),
+        (
+            around().any(|ground| ground.closes.and(ground.barricades).is_some()),
+            "c closes, B barricades.",
+        ),
+        (around().any(|ground| ground.closes.is_some()), "Press c to close it."),
     ];
     hints.into_iter().find(|&(holds, _)| holds).inspect(|&(_, hint)| _ = sheet.note(PLAIN, hint));
     if counts.is_empty() {

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::{
     creatures::{Health, Kind, Spawner},
     melee::{Bodies, Cause, Remains, Wound},
-    models::is_open,
     needs::Needs,
     news::{News, What},
+    scenery::check_open,
 };
 
 /// The hours from a bite to death.
@@ -84,13 +84,7 @@ fn can_rise(
     fallen: Query<&Position, With<Remains>>,
     places: Places,
 ) -> Result<(), Refusal> {
-    let &at = fallen.get(ids.get(act.0)?)?;
-    places
-        .levels
-        .terrain(at)
-        .filter(|terrain| is_open(terrain))
-        .ok_or(Refusal::new("It is shut in."))?;
-    Ok(places.check_free(at)?)
+    Ok(check_open(&places, *fallen.get(ids.get(act.0)?)?)?)
 }
 
 fn rise(
@@ -102,9 +96,7 @@ fn rise(
     let corpse = spawner.ids.get(act.0)?;
     let (remains, &at) = fallen.get(corpse)?;
     spawner.commands.entity(corpse).despawn();
-    if let Some(kind) =
-        Kind(remains.of).of(&spawner.models).rises_as.filter(|&kind| !Kind(kind).is_hero())
-    {
+    if let Some(kind) = Kind(remains.of).of(&spawner.models).rises_as {
         spawner.creature(kind, at, &mut act.dice("rise"));
         news.write(News::at(at, What::Rose(remains.of)));
     }

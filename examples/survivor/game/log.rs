@@ -126,6 +126,10 @@ fn the(who: Kind) -> String {
 /// What others do in sight shows on the map, so only the more telling of it gets a line.
 fn describe(what: &What) -> Option<Line> {
     let is_hero = |by: Cause| matches!(by, Cause::Creature(kind) if kind.is_hero());
+    let victim = |by, target: Kind| match is_hero(by) && target.is_hero() {
+        true => "yourself".into(),
+        false => the(target),
+    };
     Some(match *what {
         What::Missed { by, target } if by.is_hero() || target.is_hero() => {
             ("combat", FAINT, format!("{} {}.", does(by, "miss"), the(target)))
@@ -135,7 +139,7 @@ fn describe(what: &What) -> Option<Line> {
             (
                 "combat",
                 if target.is_hero() { BAD } else { PLAIN },
-                format!("{} {} for {damage}.", does(by, verb), the(target)),
+                format!("{} {} for {damage}.", does(by, verb), victim(by, target)),
             )
         }
         What::Killed { by, target } => {
@@ -146,7 +150,7 @@ fn describe(what: &What) -> Option<Line> {
             } else {
                 FAINT
             };
-            ("combat", color, format!("{} {}.", does(by, "kill"), the(target)))
+            ("combat", color, format!("{} {}.", does(by, "kill"), victim(by, target)))
         }
         What::Fired { by, .. } => {
             ("combat", if by.is_hero() { PLAIN } else { FAINT }, format!("{}.", does(by, "fire")))

@@ -85,9 +85,8 @@ impl Wardrobe<'_, '_> {
                 ) else {
                     return;
                 };
-                let is_side = |a: Symbol, b: Symbol| models.factions[&a].enemies.contains(&b);
-                let is_threat = is_side(creature.faction, hero.faction)
-                    || is_side(hero.faction, creature.faction);
+                let is_threat =
+                    models.feuds().between(Faction(creature.faction), Faction(hero.faction));
                 let name = Name::new(if kind.is_hero() { "you" } else { kind.0.as_str() });
                 thing
                     .insert((glyph(creature.look, 2), name))

@@ -23,7 +23,11 @@ const WAKEFUL: u64 = RESTED - DAY / 4;
 const EFFORT: u64 = 2 * TURN;
 
 pub fn plugin(app: &mut App) {
-    app.add_rule("sleep", can_sleep, sleep).add_rule("upkeep", allow, upkeep);
+    // Weariness grows with the clock, so sleep has to be possible whatever is switched off.
+    app.add_rule("sleep", can_sleep, sleep)
+        .add_module(Module::new("needs").about("Starving and healing"), |app: &mut App| {
+            _ = app.add_rule("upkeep", allow, upkeep)
+        });
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

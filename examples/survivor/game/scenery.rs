@@ -5,7 +5,7 @@ use bevy_troupe::prelude::*;
 
 use super::{
     creatures::Kind,
-    models::{Ground, Models},
+    models::{Ground, Models, is_open},
     news::{News, What},
     pack::Pack,
 };
@@ -18,6 +18,14 @@ pub enum SceneryRefusal {
     NoHands,
 }
 
+/// Whether a creature could stand there, with no door to open first.
+pub fn check_open(places: &Places, at: Position) -> Result<(), Blocked> {
+    match places.terrain(at) {
+        Some(terrain) if !is_open(terrain) => Err(Blocked::Terrain(terrain.name.clone())),
+        _ => places.check_free(at),
+    }
+}
+
 #[derive(SystemParam)]
 pub struct Scenery<'w, 's> {
     pub places: Places<'w, 's>,
@@ -28,7 +36,7 @@ pub struct Scenery<'w, 's> {
 impl Scenery<'_, '_> {
     /// A map file may have terrain that has no model.
     pub fn at(&self, position: Position) -> Option<&Ground> {
-        self.models.terrain.get(&self.places.levels.terrain(position)?.name)
+        self.models.terrain.get(&self.places.terrain(position)?.name)
     }
 
     pub fn has_hands(&self, actor: Entity) -> Result<(), SceneryRefusal> {

@@ -12,9 +12,10 @@ use serde::{Deserialize, Serialize};
 use super::{
     clock::Squint,
     creatures::Kind,
-    models::{Models, is_open},
+    models::Models,
     news::{News, What},
     scenery::Scenery,
+    scenery::check_open,
 };
 
 pub const TERRAIN: [&str; 5] = ["sewer wall", "walkway", "sewage", "ladder", "crate"];
@@ -49,11 +50,7 @@ fn landings(places: &Places, here: Position) -> Vec<Position> {
         cells_in(IRect::from_center_half_size(here.cell, IVec2::ONE))
             .map(move |cell| level.at(cell))
     });
-    let mut free: Vec<_> = around
-        .filter(|&at| {
-            places.check_free(at).is_ok() && places.levels.terrain(at).is_some_and(is_open)
-        })
-        .collect();
+    let mut free: Vec<_> = around.filter(|&at| check_open(places, at).is_ok()).collect();
     free.sort_by_key(|at| at.cell.distance_squared(here.cell));
     free
 }

@@ -13,7 +13,7 @@ use super::{
     models::is_open,
     needs::Needs,
     pack::Item,
-    scenery::Scenery,
+    scenery::{Scenery, check_open},
 };
 
 const SCENT: u32 = 25 * TURN as u32;
@@ -60,7 +60,7 @@ fn can_walk(
 ) -> Result<(), Refusal> {
     let (way, (here, &ours, needs, is_hero)) = (act.0, walkers.get(act.actor()?)?);
     let target = here.step(way);
-    let terrain = scenery.places.levels.terrain(target).ok_or(Blocked::Edge)?;
+    let terrain = scenery.places.terrain(target).ok_or(Blocked::Edge)?;
     if !is_open(terrain) {
         return match (scenery.at(target), needs.is_some()) {
             (Some(ground), true) if ground.opens.is_some() => act.instead(Open(way)),
@@ -91,13 +91,7 @@ fn can_dash(
     needs: Query<&Needs>,
     progress: Res<Progress>,
 ) -> Result<(), Refusal> {
-    let target = places.of(act.actor()?)?.step(act.0);
-    places.check_free(target)?;
-    places
-        .levels
-        .terrain(target)
-        .filter(|terrain| is_open(terrain))
-        .ok_or(Refusal::new("It is shut."))?;
+    check_open(&places, places.of(act.actor()?)?.step(act.0))?;
     if needs.get(act.actor()?)?.is_spent(progress.ticks) {
         Err(WalkRefusal::Spent.into())
     } else {

@@ -116,3 +116,9 @@ fn a_day_has_supplies_at_noon_a_dark_night_with_an_invasion_and_a_dawn() {
         (1, Sight(12))
     );
 }
+
+#[test]
+fn the_hero_can_sleep_with_needs_switched_off() {
+    let mut game = on_map("@");
+    assert!(game.switch("needs", ModuleState::Off).act(Sleep).is_ok());
+}

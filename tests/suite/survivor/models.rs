@@ -56,6 +56,13 @@ fn a_mistake_names_the_file_the_line_and_the_field() {
         ("creatures", "speed: 80", "speed:\u{a0}80", ["creatures.ron:28:", "U+00A0"]),
         ("creatures", "speed: 80", "speed: #ff", ["creatures.ron:28:", "with `0x`"]),
         ("creatures", "mark: 'z'", "mark: \"z\"", ["creatures.ron:27:", "in single quotes"]),
+        (
+            "creatures",
+            "rises_as: \"zombie\"",
+            "rises_as: \"survivor\"",
+            ["creatures.ron:16:", "only one hero"],
+        ),
+        ("terrain", "paper: 0x", "paper: 0xf", ["terrain.ron:", "too many digits"]),
         ("minds", "Sniff", "Smell", ["minds.ron:5:", "Smell"]),
         ("terrain", "\"road\"", "\"street\"", ["terrain.ron:1:", "needs \"road\""]),
     ] {

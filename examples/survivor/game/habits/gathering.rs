@@ -68,7 +68,7 @@ pub fn tidy(situation: &mut Situation) -> Option<AnyAction> {
 /// Goes down into the sewers at that hour, and comes up again two hours later.
 pub fn delve(hour: u64) -> impl Behaviour {
     move |situation: &mut Situation| {
-        let is_time = (hour..hour + 2).contains(&Daytime(situation.now).hour());
+        let is_time = (Daytime(situation.now).hour() + 24 - hour % 24) % 24 < 2;
         (is_time != is_underground(situation.position)).then_some(())?;
         if ground(situation, situation.position)?.ladder {
             return situation.allowed(Climb);

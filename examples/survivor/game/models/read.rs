@@ -114,9 +114,9 @@ fn check_creatures(models: &Models, files: &Files) -> Checked {
             "it is a chance in 100. Use 100 at most.",
         )?;
         files.check(
-            at("color"),
-            creature.look.color < 1 << 24,
-            "it has too many digits. Write it as 0xRRGGBB.",
+            at("rises_as"),
+            creature.rises_as.is_none_or(|kind| &*kind != super::super::creatures::SURVIVOR),
+            "there is only one hero. Name another creature.",
         )?;
         files.check(at("health"), creature.health > 0, "it is 0. Use 1 or more.")?;
         files.check(at("damage"), creature.damage.0 <= creature.damage.1, ORDER)?;
@@ -126,6 +126,19 @@ fn check_creatures(models: &Models, files: &Files) -> Checked {
             "it is out of range. Use 1 to 1000.",
         )?;
         files.check(at("sight"), creature.sight <= FURTHEST, "it is too far. Use 60 at most.")?;
+    }
+    let creatures =
+        models.creatures.iter().map(|(name, own)| (CREATURES, name, "color", own.look.color));
+    let items = models.items.iter().map(|(name, own)| (ITEMS, name, "color", own.look.color));
+    let terrain = models.terrain.iter().flat_map(|(name, own)| {
+        [(TERRAIN, name, "color", own.look.color), (TERRAIN, name, "paper", own.paper)]
+    });
+    for (file, name, field, color) in creatures.chain(items).chain(terrain) {
+        files.check(
+            [file, &name, field],
+            color < 1 << 24,
+            "it has too many digits. Write it as 0xRRGGBB.",
+        )?;
     }
     for (name, side) in models.factions.iter() {
         side.enemies.iter().try_for_each(|enemy| {
