@@ -77,6 +77,6 @@ pub fn recording() {
             millis(|| assert_eq!(game.run_steps(steps), Status::Stopped))
         };
         let name = format!("recording, survivor with {actors} actors");
-        compare(&name, "not recorded", 1.05, 21, || run(true), || run(false));
+        compare(&name, "not recorded", 1.05, 61, || run(true), || run(false));
     }
 }

@@ -100,6 +100,7 @@ fn troupe(grid: &Grid, cells: &[IVec2]) -> App {
     };
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, ActorsPlugin))
+        .insert_resource(NextGame::seeded(1))
         .init_resource::<Blows>()
         .register_state::<Blows>("blows")
         .add_rule("walk", can_walk, walk)

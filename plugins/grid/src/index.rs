@@ -26,7 +26,7 @@ impl Index {
         let costs: [u8; 256] = std::array::from_fn(|id| palette.get(id).map_or(0, Terrain::toll));
         let clear: [bool; 256] =
             std::array::from_fn(|id| palette.get(id).is_some_and(|terrain| terrain.transparent));
-        let id = |cell: IVec2| usize::from(cells[(cell.y * size.x + cell.x) as usize]);
+        let open = costs.map(|cost| cost > 0);
         let stride = padded(size.x) as usize;
         let mut tolls = vec![0; stride * (size.y as usize + 2)];
         for (ids, row) in cells.chunks(size.x as usize).zip(tolls[stride + 1..].chunks_mut(stride))
@@ -36,10 +36,9 @@ impl Index {
         Self {
             tolls,
             stride,
-            walkable: Direction::STRAIGHT
-                .map(|way| Lanes::new(size, way, |cell| costs[id(cell)] > 0)),
+            walkable: Direction::STRAIGHT.map(|way| Lanes::new(size, way, cells, &open)),
             transparent: [Direction::East, Direction::South]
-                .map(|way| Lanes::new(size, way, |cell| clear[id(cell)])),
+                .map(|way| Lanes::new(size, way, cells, &clear)),
             costs,
             weighted: cells.iter().filter(|&&id| costs[usize::from(id)] > 1).count(),
             regions: Default::default(),

@@ -18,18 +18,34 @@ pub(crate) struct Lanes {
 }
 
 impl Lanes {
-    pub(crate) fn new(size: IVec2, direction: Direction, is_set: impl Fn(IVec2) -> bool) -> Self {
+    /// `is_set` goes by the values of `cells`, which are in rows.
+    pub(crate) fn new(
+        size: IVec2,
+        direction: Direction,
+        cells: &[u8],
+        is_set: &[bool; 256],
+    ) -> Self {
         let along = direction.offset();
         let across = IVec2::ONE - along.abs();
         let (length, count) = (size.dot(along.abs()), size.dot(across));
         let first = (size - 1) * (-along).max(IVec2::ZERO);
         let (stride, mut lanes) = (length + 2, Vec::new());
         lanes.resize((stride * (count + 2)) as usize / 8 + 16, 0);
+        let [first_cell, next_lane, next_cell] =
+            [first, across, along].map(|cell| cell.y * size.x + cell.x);
         for lane in 0..count {
-            let (start, bit) = (first + across * lane, stride * (lane + 1) + 1);
-            for place in 0..length {
-                let bit = (bit + place) as usize;
-                lanes[bit / 8] |= u8::from(is_set(start + along * place)) << (bit % 8);
+            let (start, bit) = (first_cell + next_lane * lane, stride * (lane + 1) + 1);
+            // Gathering a word in a register is several times as fast as setting each bit in memory.
+            for from in (0..length).step_by(WINDOW as usize) {
+                let word = (from..length.min(from + WINDOW)).rev().fold(0, |word, place| {
+                    word << 1
+                        | u64::from(
+                            is_set[usize::from(cells[(start + next_cell * place) as usize])],
+                        )
+                });
+                let bit = (bit + from) as usize;
+                let parts = (word << (bit % 8)).to_le_bytes();
+                lanes[bit / 8..][..8].iter_mut().zip(parts).for_each(|(byte, part)| *byte |= part);
             }
         }
         Self {

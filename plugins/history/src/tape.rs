@@ -3,9 +3,10 @@
 use std::{
     collections::{BTreeMap, BTreeSet, VecDeque},
     sync::Arc,
+    time::Duration,
 };
 
-use bevy::prelude::*;
+use bevy::{platform::time::Instant, prelude::*};
 use troupe_flow::clear_channels;
 use troupe_modules::{ModuleState, switch_now};
 use troupe_referee::{
@@ -14,6 +15,9 @@ use troupe_referee::{
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{Divergence, History, HistoryError};
+
+/// Steps that take less than this to run again are not worth a keyframe.
+const LONG_WAY: Duration = Duration::from_millis(20);
 
 /// The states of the modules that take part in steps.
 pub(crate) type Switches = Arc<[(String, ModuleState)]>;
@@ -164,10 +168,7 @@ impl Tape {
                     .extend(world.snapshot()?.differences(&self.keyframes[&from].snapshot));
             }
             let replayed = if world.resource::<Progress>().steps == from {
-                (from..target).try_for_each(|_| {
-                    clear_channels(world);
-                    self.repeat_next(world, from)
-                })
+                self.repeat(world, from, target)
             } else {
                 let reason = format!("it is not that of step {from}");
                 Err(StateError::Format { name: "troupe.progress".to_owned(), reason }.into())
@@ -184,6 +185,28 @@ impl Tape {
             world.write_message(Restored);
         }
         sought
+    }
+
+    /// Runs the steps from a keyframe. On a long way it keeps others, for the next undo or seek.
+    fn repeat(&mut self, world: &mut World, from: u64, target: u64) -> Result<(), HistoryError> {
+        let mut last_kept = Instant::now();
+        for step in from + 1..=target {
+            clear_channels(world);
+            self.repeat_next(world, from)?;
+            // Of a recording, only a step with checksums is known to be right.
+            let is_worth_it = match self.checks.is_empty() {
+                true => (target - step).is_power_of_two() && target - step >= 4,
+                false => self.checks.contains_key(&step),
+            };
+            if is_worth_it
+                && last_kept.elapsed() >= LONG_WAY
+                && self.size() < world.resource::<History>().budget
+            {
+                self.keep(History::keyframe(world)?);
+                last_kept = Instant::now();
+            }
+        }
+        Ok(())
     }
 
     /// Runs the step after the present one, and compares it with the record. The game is known to

@@ -1,7 +1,7 @@
 //! Makes a file safe for the `tiled` crate, which sets no limits, panics on a layer that is short
 //! of tiles, and cannot read the old encoding with an element for each tile.
 
-use std::str::FromStr;
+use std::{fmt::Write as _, str::FromStr};
 
 use quick_xml::{
     Reader, Writer,
@@ -194,8 +194,11 @@ impl Screening {
                 "the tile {id} is in no tileset. Add its tileset to the map."
             )));
         }
-        let mut csv: String =
-            tiles.iter().map(|tile| format!("{},", tile & (FLIPS | Layer::ID))).collect();
+        let mut csv = String::new();
+        tiles
+            .iter()
+            .try_for_each(|tile| write!(csv, "{},", tile & (FLIPS | Layer::ID)))
+            .map_err(damaged)?;
         csv.pop();
         Ok(csv)
     }
