@@ -122,7 +122,7 @@ fn walk(act: Act<Walk>, places: Places, things: Query<&Thing>, mut commands: Com
 
 /// The map view still works out what shows where, from a `Glyph` for each thing.
 fn looks(app: &mut App) {
-    let dress = |new: On<Insert, Thing>, things: Query<&Thing>, mut commands: Commands| -> Result {
+    let dress = |new: On<Insert<Thing>>, things: Query<&Thing>, mut commands: Commands| -> Result {
         let thing = *things.get(new.entity)?;
         let glyph = Glyph::new(' ', Color::WHITE).on_layer(i32::from(thing != Thing::Gem));
         commands.entity(new.entity).insert(glyph).insert_if(MapFocus, || thing == Thing::Miner);

@@ -4,8 +4,8 @@ use bevy::{
     ecs::{
         component::ComponentId,
         schedule::ScheduleLabel,
-        system::FilteredResourcesMutParamBuilder,
-        world::{FilteredResourcesMut, FilteredResourcesMutBuilder},
+        system::QueryParamBuilder,
+        world::FilteredEntityMut,
     },
     prelude::*,
 };
@@ -54,15 +54,13 @@ fn time_build(mut app: App, schedule: impl ScheduleLabel + Clone, shape: Shape) 
         let read = dice.random_range(0..ids.len() - 1);
         let write = dice.random_range(read + 1..ids.len().min(read + 20));
         let (phase, read, write) = (PHASES[read * PHASES.len() / ids.len()], ids[read], ids[write]);
-        let access = FilteredResourcesMutParamBuilder::new(
-            move |access: &mut FilteredResourcesMutBuilder| {
-                if number % shape.talkers == 0 {
-                    access.add_read_by_id(read).add_write_by_id(write);
-                }
-            },
-        );
+        let access = QueryParamBuilder::new(move |access: &mut QueryBuilder<FilteredEntityMut>| {
+            if number % shape.talkers == 0 {
+                access.optional(|access| _ = access.ref_id(read).mut_id(write));
+            }
+        });
         let system =
-            (access,).build_state(app.world_mut()).build_system(|_: FilteredResourcesMut| {});
+            (access,).build_state(app.world_mut()).build_system(|_: Query<FilteredEntityMut>| {});
         app.add_systems(
             schedule.clone(),
             if shape.has_sets { system.in_set(phase) } else { system.into_configs() },

@@ -123,7 +123,7 @@ pub fn files() {
             rows.iter().map(|row| row.1.clone()).collect(),
             rows.iter().filter_map(|row| row.2.clone()).collect(),
         );
-        let postcard = || millis(|| drop(black_box(postcard::to_stdvec(&plain).unwrap())));
+        let postcard = || millis(|| drop(black_box(postcard::to_vec(&plain).unwrap())));
         compare(
             &format!("save, {count} entities"),
             "postcard on plain Vecs",

@@ -37,7 +37,7 @@ const SKY: [(f32, Srgba); 8] = {
 pub fn plugin(app: &mut App) {
     let sheet = TileSheet::from_png(TILES, 12).expect("assets/survivor/tiles.png should be valid");
     app.set_map_style(MapStyle { sheet: Some(sheet), cell_size: 24.0, ..default() })
-        .add_observer(|new: On<Insert, (Kind, Item, Remains)>, mut wardrobe: Wardrobe| {
+        .add_observer(|new: On<Insert<(Kind, Item, Remains)>>, mut wardrobe: Wardrobe| {
             wardrobe.dress(new.entity)
         })
         .add_systems(

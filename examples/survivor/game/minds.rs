@@ -67,7 +67,7 @@ impl Habit {
     }
 }
 
-fn build_minds(_: On<Insert, Models>, models: Res<Models>, mut minds: ResMut<Minds>) {
+fn build_minds(_: On<Insert<Models>>, models: Res<Models>, mut minds: ResMut<Minds>) {
     let build = |habits: &[Habit]| {
         habits.iter().fold(Behaviours::walking_with(Walk), |mind, habit| habit.add_to(mind))
     };

@@ -133,6 +133,10 @@ struct Viewer<'a> {
 impl TabViewer for Viewer<'_> {
     type Tab = String;
 
+    fn id(&mut self, tab: &mut String) -> egui::Id {
+        egui::Id::new(tab)
+    }
+
     fn title(&mut self, tab: &mut String) -> egui::WidgetText {
         tab.as_str().into()
     }

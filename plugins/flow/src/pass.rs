@@ -1,13 +1,10 @@
 //! The build pass that surveys a schedule and gives Bevy the derived edges.
 
 use bevy::{
-    ecs::{
-        query::FilteredAccessSet,
-        schedule::{
-            ConditionWithAccess, FlattenedDependencies, InternedScheduleLabel, NodeId,
-            ScheduleBuildError, ScheduleBuildPass, ScheduleGraph, SystemKey, SystemSetKey,
-            graph::{DiGraph, Direction},
-        },
+    ecs::schedule::{
+        FlattenedDependencies, InternedScheduleLabel, NodeId, ScheduleBuildError,
+        ScheduleBuildPass, ScheduleGraph, SystemKey, SystemSetKey,
+        graph::{DiGraph, Direction},
     },
     platform::{
         collections::{HashMap, HashSet},
@@ -24,7 +21,7 @@ use crate::{
     phases::Frame,
     plans::{Mode, Plans},
     reach::Reach,
-    signature::{access_of, discover_messages},
+    signature::discover_messages,
 };
 
 #[derive(Debug)]
@@ -104,7 +101,7 @@ impl OrderPass {
     fn survey(
         &self,
         world: &mut World,
-        schedule: &mut ScheduleGraph,
+        schedule: &ScheduleGraph,
         keys: Vec<SystemKey>,
     ) -> (Vec<SystemKey>, Vec<Node>) {
         world.resource_scope(|world, mut graph: Mut<FlowGraph>| {
@@ -133,12 +130,7 @@ impl OrderPass {
         (keys, nodes)
     }
 
-    fn node_of(
-        &self,
-        world: &mut World,
-        schedule: &mut ScheduleGraph,
-        key: SystemKey,
-    ) -> Option<Node> {
+    fn node_of(&self, world: &World, schedule: &ScheduleGraph, key: SystemKey) -> Option<Node> {
         let sets = ancestors(schedule, key);
         let is_in = |wanted: StepSystems| {
             let key = schedule.system_sets.get_key(wanted.intern());
@@ -155,28 +147,17 @@ impl OrderPass {
         let phase = Some(world.resource::<Frame>().phase(self.label));
         let phase = phase.filter(|phase| !phase.is_in_step()).unwrap_or(stage);
 
-        let system = schedule.systems.get_mut(key)?;
+        let system = schedule.systems.get(key)?;
         let module = world.resource::<Modules>().owner(self.label, key);
         let mut node = Node::new(&system.name(), module, phase);
         node.stage = stage;
-        let mut access = access_of(system, world);
+        node.absorb(system.access(), world.resource());
         // `on_message` shows only in the access of a condition.
-        add_conditions(&mut access, schedule.systems.get_conditions_mut(key), world);
-        for set in sets {
-            add_conditions(&mut access, schedule.system_sets.get_conditions_mut(set), world);
+        let of_sets = sets.into_iter().filter_map(|set| schedule.system_sets.get_conditions(set));
+        for condition in schedule.systems.get_conditions(key).into_iter().chain(of_sets).flatten() {
+            node.absorb(&condition.access, world.resource());
         }
-        node.absorb(&access, world.resource());
         Some(node)
-    }
-}
-
-fn add_conditions(
-    access: &mut FilteredAccessSet,
-    conditions: Option<&mut Vec<ConditionWithAccess>>,
-    world: &mut World,
-) {
-    for condition in conditions.into_iter().flatten() {
-        access.extend(access_of(condition, world));
     }
 }
 

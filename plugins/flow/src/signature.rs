@@ -3,10 +3,7 @@
 use std::any::TypeId;
 
 use bevy::{
-    ecs::{
-        component::ComponentId,
-        query::{FilteredAccess, FilteredAccessSet},
-    },
+    ecs::{component::ComponentId, query::FilteredAccess, system::SystemAccess},
     prelude::*,
 };
 use troupe_modules::{ModuleHandle, short_name};
@@ -15,7 +12,7 @@ use crate::{FlowGraph, MessageInfo, Node, Phase};
 
 /// Bevy's crates, without their `bevy_` prefix. A game's own crate may have that prefix too.
 const ENGINE_CRATES: &str = "a11y animation anti_alias app asset audio camera clipboard \
-    core_pipeline dev_tools diagnostic ecs egui feathers gilrs gizmos gizmos_render gltf image \
+    core_pipeline dev_tools diagnostic ecs egui extract feathers gilrs gizmos gizmos_render gltf image \
     input input_focus light log mesh pbr picking post_process remote render scene sprite \
     sprite_render state text time transform ui ui_render ui_widgets window winit \
     world_serialization";
@@ -30,7 +27,7 @@ pub struct Delegate {
     /// The [`System::system_type`] of the system in [`Step`](crate::Step) that runs it.
     pub host: TypeId,
     /// What it reads and writes, as returned by [`System::initialize`].
-    pub access: FilteredAccessSet,
+    pub access: SystemAccess,
 }
 
 pub(crate) fn is_engine(path: &str) -> bool {
@@ -48,31 +45,16 @@ fn rust_module(path: &str) -> &str {
 pub(crate) fn discover_messages(world: &World, graph: &mut FlowGraph) {
     let sample = std::any::type_name::<Messages<AppExit>>();
     let prefix = sample.split_inclusive('<').next().unwrap_or(sample);
-    for component in world.components().iter_registered() {
+    for (id, component) in world.components().iter_registered() {
         let name = component.name();
         if let Some(inner) = name.strip_prefix(prefix).and_then(|rest| rest.strip_suffix('>')) {
-            graph.messages.entry(component.id()).or_insert_with(|| MessageInfo {
+            graph.messages.entry(id).or_insert_with(|| MessageInfo {
                 name: short_name(inner),
                 channel: None,
                 probe: None,
             });
         }
     }
-}
-
-/// A system's access is private to its schedule, but initialising it again returns a copy.
-pub(crate) fn access_of<S: System + ?Sized>(
-    system: &mut S,
-    world: &mut World,
-) -> FilteredAccessSet {
-    // An exclusive system declares nothing, and would lose its `Local`s.
-    if system.is_exclusive() {
-        return FilteredAccessSet::new();
-    }
-    let last_run = system.get_last_run();
-    let access = system.initialize(world);
-    system.set_last_run(last_run);
-    access
 }
 
 impl Node {
@@ -95,10 +77,12 @@ impl Node {
         }
     }
 
-    pub(crate) fn absorb(&mut self, access: &FilteredAccessSet, graph: &FlowGraph) {
+    pub(crate) fn absorb(&mut self, access: &SystemAccess, graph: &FlowGraph) {
+        // An exclusive system declares nothing.
+        let SystemAccess::Shared(access) = access else { return };
         for param in access.filtered_accesses() {
             // `&World` and `EntityMut` touch everything, which says nothing about any one type.
-            let Ok(touched) = param.access().try_reads_and_writes() else {
+            let Some(touched) = param.access().reads().as_finite_set() else {
                 continue;
             };
             for id in touched.iter() {

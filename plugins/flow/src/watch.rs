@@ -8,9 +8,9 @@ use bevy::{
     ecs::{
         change_detection::{CheckChangeTicks, Tick},
         entity_disabling::Disabled,
-        query::{FilteredAccessSet, QueryFilter},
+        query::QueryFilter,
         schedule::{InternedScheduleLabel, SystemWithAccess},
-        system::{RunSystemError, SystemStateFlags},
+        system::{RunSystemError, SystemAccess, SystemStateFlags},
         world::{DeferredWorld, unsafe_world_cell::UnsafeWorldCell},
     },
     prelude::*,
@@ -64,12 +64,14 @@ pub(crate) fn wrap_opaque_systems(world: &World, schedule: &mut Schedule) {
         let module = world.resource::<Modules>().owner(label, key);
         let culprit = Node::new(&slot.name(), module, Phase::Output).describe();
         let inner = std::mem::replace(slot, SystemWithAccess::new(Box::new(ApplyDeferred)));
-        *slot = SystemWithAccess::new(Box::new(Watched { inner, culprit, label }));
+        *slot =
+            SystemWithAccess::new(Box::new(Watched { inner, is_exclusive: false, culprit, label }));
     }
 }
 
 struct Watched {
     inner: SystemWithAccess,
+    is_exclusive: bool,
     culprit: String,
     label: InternedScheduleLabel,
 }
@@ -95,7 +97,7 @@ impl Watched {
             .map(|(name, _)| format!("`{name}`"))
             .collect();
         if !changed.is_empty() {
-            let means = if self.inner.is_exclusive() { "the `World`" } else { "`Commands`" };
+            let means = if self.is_exclusive { "the `World`" } else { "`Commands`" };
             world.resource::<Findings>().error(
                 format!(
                     "{} changed the game state {} through {means} in `{:?}`, outside any step",
@@ -123,8 +125,8 @@ impl System for Watched {
     type Out = ();
 
     unsafe fn run_unsafe(&mut self, (): (), world: UnsafeWorldCell) -> Result<(), RunSystemError> {
-        if self.inner.is_exclusive() {
-            // SAFETY: we report the inner system's flags, so an exclusive one has the whole world.
+        if self.is_exclusive {
+            // SAFETY: we report the inner system's access, so an exclusive one has the whole world.
             let world = unsafe { world.world_mut() };
             self.observe(world, |inner, world| inner.run_without_applying_deferred((), world))
         } else {
@@ -141,8 +143,10 @@ impl System for Watched {
         }
     }
 
-    fn initialize(&mut self, world: &mut World) -> FilteredAccessSet {
-        self.inner.initialize(world)
+    fn initialize(&mut self, world: &mut World) -> SystemAccess {
+        let access = self.inner.initialize(world);
+        self.is_exclusive = access.is_exclusive();
+        access
     }
 
     troupe_modules::forward_to_inner!();

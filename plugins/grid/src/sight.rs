@@ -223,7 +223,7 @@ impl Quadrant<'_> {
                     break;
                 }
                 loop {
-                    let after_run = open + (open & open.wrapping_neg());
+                    let after_run = open + open.isolate_lowest_one();
                     let (from, to) = (
                         first + open.trailing_zeros() as i32,
                         first + after_run.trailing_zeros() as i32,

@@ -105,5 +105,5 @@ pub(crate) fn check_migrations(world: &World, edition: Res<Edition>, findings: R
 }
 
 fn hash(names: &impl Serialize) -> u64 {
-    xxh3_64(&postcard::to_stdvec(names).unwrap_or_default())
+    xxh3_64(&postcard::to_vec(names).unwrap_or_default())
 }

@@ -9,7 +9,7 @@ use troupe_referee::Id;
 use crate::{LevelId, Position, Solid};
 
 /// Each block's occupants, sorted by id. Most have one at most, and take no allocation.
-type Block = SmallVec<[Occupant; 1]>;
+type Block = SmallVec<Occupant, 1>;
 type Index = Blocks<Block>;
 
 /// An entity at a cell.

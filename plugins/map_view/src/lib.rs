@@ -125,7 +125,7 @@ impl MapViewAppExt for App {
     }
 
     fn add_glyph<C: Component>(&mut self, glyph: Glyph) -> &mut Self {
-        self.add_observer(move |added: On<Add, C>, mut commands: Commands| {
+        self.add_observer(move |added: On<Add<C>>, mut commands: Commands| {
             commands.entity(added.entity).try_insert(glyph);
         })
     }

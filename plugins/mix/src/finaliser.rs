@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use bevy::{
-    ecs::{query::FilteredAccessSet, system::RunSystemError},
+    ecs::system::{RunSystemError, SystemAccess},
     prelude::*,
 };
 use troupe_flow::{Delegate, FlowGraph};
@@ -44,7 +44,7 @@ impl<K: 'static> SystemInput for Removed<K> {
 
 trait Finaliser: Send + Sync {
     fn name(&self) -> DebugName;
-    fn initialize(&mut self, world: &mut World) -> FilteredAccessSet;
+    fn initialize(&mut self, world: &mut World) -> SystemAccess;
     /// Does nothing for an object of another kind.
     fn run(&mut self, world: &mut World, id: Id, entity: Entity) -> Result<(), String>;
 }
@@ -56,7 +56,7 @@ impl<K: Component + Clone, S: System<In = Removed<K>, Out = ()>> Finaliser for F
         self.0.name()
     }
 
-    fn initialize(&mut self, world: &mut World) -> FilteredAccessSet {
+    fn initialize(&mut self, world: &mut World) -> SystemAccess {
         self.0.initialize(world)
     }
 

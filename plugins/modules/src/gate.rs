@@ -4,9 +4,8 @@ use bevy::{
     app::{FixedFirst, FixedLast, FixedMain, FixedPostUpdate, FixedPreUpdate},
     ecs::{
         change_detection::{CheckChangeTicks, Tick},
-        query::FilteredAccessSet,
         schedule::{BoxedCondition, InternedScheduleLabel, ScheduleLabel},
-        system::{RunSystemError, SystemStateFlags},
+        system::{RunSystemError, SystemAccess, SystemStateFlags},
         world::{DeferredWorld, unsafe_world_cell::UnsafeWorldCell},
     },
     platform::collections::HashMap,
@@ -129,7 +128,7 @@ impl System for Gate {
 
     fn queue_deferred(&mut self, _: DeferredWorld) {}
 
-    fn initialize(&mut self, world: &mut World) -> FilteredAccessSet {
+    fn initialize(&mut self, world: &mut World) -> SystemAccess {
         // Looked up this late so that the order of plugins does not matter.
         self.bit =
             match self.schedule.map(|schedule| gating_of(world, schedule)).unwrap_or_default() {

@@ -8,9 +8,8 @@ use std::{
 use bevy::{
     ecs::{
         change_detection::{CheckChangeTicks, Tick},
-        query::FilteredAccessSet,
         schedule::{InternedScheduleLabel, ScheduleGraph, SystemKey, SystemWithAccess},
-        system::{RunSystemError, SystemStateFlags},
+        system::{RunSystemError, SystemAccess, SystemStateFlags},
         world::{DeferredWorld, unsafe_world_cell::UnsafeWorldCell},
     },
     platform::time::Instant,
@@ -109,7 +108,7 @@ impl System for Guard {
         }
     }
 
-    fn initialize(&mut self, world: &mut World) -> FilteredAccessSet {
+    fn initialize(&mut self, world: &mut World) -> SystemAccess {
         let access = self.inner.initialize(world);
         self.has_deferred = self.inner.has_deferred();
         access

@@ -110,7 +110,7 @@ impl Edition {
 
 /// A value that cannot be written gives no bytes, which the other side refuses.
 pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).unwrap_or_default()
+    postcard::to_vec(value).unwrap_or_default()
 }
 
 /// Drops whatever could move a terminal's cursor, hide text or turn it around.

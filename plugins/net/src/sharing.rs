@@ -21,7 +21,8 @@ const ALWAYS_SHARED: [&str; 7] = [
 ];
 const NEVER_SHARED: &str = "troupe.dice";
 
-pub(crate) type Adopt = Arc<dyn Fn(&mut World, &[u8]) -> postcard::Result<()> + Send + Sync>;
+pub(crate) type Adopt =
+    Arc<dyn Fn(&mut World, &[u8]) -> Result<(), Box<dyn std::error::Error>> + Send + Sync>;
 /// The new messages of one type, each with the place of an observer who may hear it.
 type Overhear = Box<dyn FnMut(&World, &[Option<Seat>]) -> Vec<(usize, Vec<u8>)> + Send + Sync>;
 
@@ -148,7 +149,7 @@ impl NetAppExt for App {
         let view = View {
             look: Box::new(move |world, seat| encode(&look(world, seat))),
             adopt: Arc::new(move |world, bytes| {
-                postcard::from_bytes(bytes).map(|view| adopt(world, view))
+                Ok(postcard::from_bytes(bytes).map(|view| adopt(world, view))?)
             }),
         };
         let is_twice = sharing(self).views.insert(name, view).is_some();
@@ -170,7 +171,7 @@ impl NetAppExt for App {
             heard
         };
         let adopt = |world: &mut World, bytes: &[u8]| {
-            postcard::from_bytes::<M>(bytes).map(|message| _ = world.write_message(message))
+            Ok(postcard::from_bytes::<M>(bytes).map(|message| _ = world.write_message(message))?)
         };
         let broadcast = Broadcast { overhear: Box::new(overhear), adopt: Arc::new(adopt) };
         let is_twice = sharing(self).broadcasts.insert(name, broadcast).is_some();

@@ -3,7 +3,10 @@
 use std::sync::{Arc, Mutex};
 
 use bevy::{
-    ecs::{component::Mutable, query::FilteredAccessSet, system::RunSystemError},
+    ecs::{
+        component::Mutable,
+        system::{RunSystemError, SystemAccess},
+    },
     prelude::*,
     tasks::ComputeTaskPool,
 };
@@ -26,7 +29,7 @@ type Answer = Result<(), RunSystemError>;
 pub(crate) trait Thinker: Send + Sync {
     fn name(&self) -> DebugName;
     /// Initialises the system, and returns its access and whether it has `Commands`.
-    fn initialize(&mut self, world: &mut World) -> (FilteredAccessSet, bool);
+    fn initialize(&mut self, world: &mut World) -> (SystemAccess, bool);
     fn think(&mut self, due: &mut [Due], asking: Asking, world: &World) -> Answer;
 }
 
@@ -38,7 +41,7 @@ impl<S: System> Thinker for Asked<S> {
         self.0.name()
     }
 
-    fn initialize(&mut self, world: &mut World) -> (FilteredAccessSet, bool) {
+    fn initialize(&mut self, world: &mut World) -> (SystemAccess, bool) {
         (self.0.initialize(world), self.0.has_deferred())
     }
 
@@ -122,7 +125,7 @@ pub(crate) struct Brains {
 
 impl Brains {
     /// Makes the instances, and returns each brain's spec with what it reads.
-    pub(crate) fn wake(&mut self, world: &mut World) -> Vec<(BrainSpec, FilteredAccessSet)> {
+    pub(crate) fn wake(&mut self, world: &mut World) -> Vec<(BrainSpec, SystemAccess)> {
         let initialize = |brain: &mut dyn Thinker, world: &mut World| {
             let (access, has_commands) = brain.initialize(world);
             if has_commands {
@@ -140,7 +143,7 @@ impl Brains {
         let threads = ComputeTaskPool::try_get().map_or(1, |pool| pool.thread_num().max(1));
         self.workers.resize_with(threads, Worker::default);
         let wake = |spec: &BrainSpec| {
-            let mut access = FilteredAccessSet::new();
+            let mut access = SystemAccess::None;
             for worker in &mut self.workers {
                 let mut brain = (spec.make)();
                 access = initialize(brain.as_mut(), world);

@@ -10,13 +10,13 @@ use bevy::{
         change_detection::Tick,
         query::FilteredAccessSet,
         system::{
-            ReadOnlySystemParam, RunSystemError, SystemMeta, SystemParam,
+            ReadOnlySystemParam, RunSystemError, SystemAccess, SystemMeta, SystemParam,
             SystemParamValidationError,
         },
         world::unsafe_world_cell::UnsafeWorldCell,
     },
     prelude::*,
-    utils::TypeIdMap,
+    utils::TypeIdHashMap,
 };
 use troupe_modules::{Faults, Findings, ModuleHandle, short_name};
 
@@ -35,7 +35,7 @@ type Ruling = Result<Result<(), Refusal>, RunSystemError>;
 pub(crate) trait Clause: Send + Sync {
     fn name(&self) -> DebugName;
     fn has_deferred(&self) -> bool;
-    fn initialize(&mut self, world: &mut World) -> FilteredAccessSet;
+    fn initialize(&mut self, world: &mut World) -> SystemAccess;
 
     /// # Safety
     /// `world` must allow the access that `initialize` returned.
@@ -79,7 +79,7 @@ impl<S: ReadOnlySystem<In: ClauseInput>> Clause for ClauseSystem<S> {
         self.system.has_deferred()
     }
 
-    fn initialize(&mut self, world: &mut World) -> FilteredAccessSet {
+    fn initialize(&mut self, world: &mut World) -> SystemAccess {
         self.system.initialize(world)
     }
 
@@ -105,7 +105,7 @@ struct Bench {
 
 /// One reader's own instances of every check, guard and modifier.
 pub struct Judge {
-    benches: TypeIdMap<Bench>,
+    benches: TypeIdHashMap<Bench>,
     pub(crate) faults: Faults,
     /// What all of them read, and `Dice` and `Findings`.
     pub(crate) access: FilteredAccessSet,
@@ -116,7 +116,7 @@ impl Judge {
         let mut access = FilteredAccessSet::new();
         access.add_resource_read(world.register_component::<Dice>());
         access.add_resource_read(world.register_component::<Findings>());
-        let mut benches = TypeIdMap::<Bench>::default();
+        let mut benches = TypeIdHashMap::<Bench>::default();
 
         let faults = world.resource::<Faults>().clone();
         let mut book = world.resource_mut::<Rulebook>();
@@ -144,7 +144,7 @@ impl Judge {
                     "Add the plugin that has the rule, or remove this.",
                 );
             }
-            access.extend(clause.initialize(world));
+            access.extend(clause.initialize(world).to_filtered_access_set().into_owned());
             if clause.has_deferred() {
                 world.resource::<Findings>().error(
                     format!(
@@ -281,9 +281,10 @@ unsafe impl SystemParam for May<'_, '_> {
     fn init_access(
         judge: &Judge,
         system: &mut SystemMeta,
-        declared: &mut FilteredAccessSet,
+        declared: &mut SystemAccess,
         _: &mut World,
     ) {
+        let declared = declared.require_shared_access::<Self>(system);
         assert!(
             declared.is_compatible(&judge.access),
             "`{}` takes `May` and also writes something that a check reads. Put the two \

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use bevy::{
-    ecs::{query::FilteredAccessSet, system::RunSystemError},
+    ecs::system::{RunSystemError, SystemAccess},
     prelude::*,
 };
 use troupe_flow::{Delegate, FlowGraph};
@@ -75,7 +75,7 @@ pub(crate) fn take_office(world: &mut World) {
     let rules = world.resource_mut::<Rulebook>().into_inner().rules.iter_mut();
     let rules = rules.filter_map(|rule| Some((rule.name, rule.module.clone(), rule.apply.take()?)));
     let mut applies = Vec::new();
-    let mut accesses: Vec<(_, _, FilteredAccessSet)> = Vec::new();
+    let mut accesses: Vec<(_, _, SystemAccess)> = Vec::new();
     for (name, module, mut apply) in rules.collect::<Vec<_>>() {
         accesses.push((name, module.clone(), apply.initialize(world)));
         applies.push((name, module, apply));
@@ -86,7 +86,13 @@ pub(crate) fn take_office(world: &mut World) {
     {
         declare(world, format!("rule {name}"), module, type_of(apply_actions), access);
     }
-    declare(world, "the referee".to_owned(), None, type_of(apply_actions), own);
+    declare(
+        world,
+        "the referee".to_owned(),
+        None,
+        type_of(apply_actions),
+        SystemAccess::Shared(own),
+    );
     world.insert_resource(Office(Some(Box::new(Referee {
         judge,
         dice: default(),

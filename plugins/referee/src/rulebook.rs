@@ -3,7 +3,7 @@
 use std::{any::TypeId, borrow::Cow, sync::Arc};
 
 use bevy::{
-    ecs::{query::FilteredAccessSet, system::RunSystemError},
+    ecs::system::{RunSystemError, SystemAccess},
     prelude::*,
 };
 use serde::{Deserialize, Serialize};
@@ -31,7 +31,7 @@ pub(crate) struct ClauseSpec {
 
 pub(crate) trait Apply: Send + Sync {
     fn name(&self) -> DebugName;
-    fn initialize(&mut self, world: &mut World) -> FilteredAccessSet;
+    fn initialize(&mut self, world: &mut World) -> SystemAccess;
     fn drop_commands(&mut self);
     fn run(
         &mut self,
@@ -48,7 +48,7 @@ impl<A: Action, S: System<In = Act<'static, A>, Out = ()>> Apply for ApplySystem
         self.0.name()
     }
 
-    fn initialize(&mut self, world: &mut World) -> FilteredAccessSet {
+    fn initialize(&mut self, world: &mut World) -> SystemAccess {
         self.0.initialize(world)
     }
 

@@ -2,12 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use bevy::ecs::world::FilteredResourcesMut;
-use bevy::ecs::{
-    message::MessageCursor,
-    system::{FilteredResourcesMutParamBuilder, ParamBuilder},
-    world::FilteredResourcesMutBuilder,
-};
+use bevy::ecs::system::{DynParamBuilder, DynSystemParam, ParamBuilder};
 use proptest::strategy::Just;
 
 use super::*;
@@ -33,29 +28,24 @@ macro_rules! each_channel {
 
 /// Each system writes its own number, and notes every message that it reads.
 fn add_system(app: &mut App, number: usize, spec: Spec) {
-    let declared = spec.clone();
-    let access =
-        FilteredResourcesMutParamBuilder::new(move |access: &mut FilteredResourcesMutBuilder| {
+    let mut access = Vec::new();
+    each_channel!({
+        if spec.reads.contains(&N) {
+            access.push(DynParamBuilder::new(ParamBuilder::of::<MessageReader<Note<N>>>()));
+        } else if spec.writes.contains(&N) {
+            access.push(DynParamBuilder::new(ParamBuilder::of::<MessageWriter<Note<N>>>()));
+        }
+    });
+    let run = move |channels: Vec<DynSystemParam>, mut trace: ResMut<Trace>| {
+        for mut channel in channels {
             each_channel!({
-                if declared.reads.contains(&N) {
-                    access.add_read::<Messages<Note<N>>>();
-                } else if declared.writes.contains(&N) {
-                    access.add_write::<Messages<Note<N>>>();
+                if let Some(mut notes) = channel.downcast_mut::<MessageReader<Note<N>>>() {
+                    trace.0.extend(notes.read().map(|note| format!("{}-{N}-{number}", note.0)));
+                } else if let Some(mut notes) = channel.downcast_mut::<MessageWriter<Note<N>>>() {
+                    notes.write(Note(number as u64));
                 }
             });
-        });
-    let run = move |mut channels: FilteredResourcesMut, mut trace: ResMut<Trace>| {
-        each_channel!({
-            if spec.reads.contains(&N) {
-                let messages = channels.get::<Messages<Note<N>>>().unwrap();
-                let mut cursor = MessageCursor::default();
-                trace
-                    .0
-                    .extend(cursor.read(&messages).map(|note| format!("{}-{N}-{number}", note.0)));
-            } else if spec.writes.contains(&N) {
-                channels.get_mut::<Messages<Note<N>>>().unwrap().write(Note(number as u64));
-            }
-        });
+        }
     };
     let system = (access, ParamBuilder).build_state(app.world_mut()).build_system(run);
     app.add_systems(Step, system);

@@ -224,7 +224,7 @@ fn a_newcomers_mistakes_are_named_with_their_cures() {
     let cases: [(Box<dyn Fn(&mut App) + Send + Sync>, &str); 7] = [
         (
             Box::new(|app| {
-                _ = app.add_observer(|_: On<Add, Body>, mut mix: Both| _ = mix.add(Pin(0)))
+                _ = app.add_observer(|_: On<Add<Body>>, mut mix: Both| _ = mix.add(Pin(0)))
             }),
             "from an observer",
         ),

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use bevy_state::{app::StatesPlugin, prelude::*, state::FreelyMutableState};
+use bevy_state::{app::StatesPlugin, state::FreelyMutableState};
 
 use super::*;
 

@@ -36,7 +36,7 @@ fn send(room: &mut Room, guest: usize, channel: u8, bytes: Vec<u8>) {
 
 fn raw_action(room: &Room, action: impl Into<AnyAction>) -> Vec<u8> {
     let stored = StoredAction::of(room[HOST].app.world(), &action.into()).unwrap();
-    postcard::to_stdvec(&(1_u8, stored)).unwrap()
+    postcard::to_vec(&(1_u8, stored)).unwrap()
 }
 
 fn junk(count: usize, longest: usize) -> Vec<Vec<u8>> {

@@ -63,7 +63,7 @@ fn in_a_whole_game_a_guest_receives_its_own_hands_and_no_other_nor_the_seed() {
         for owner in 0..3 {
             let hand = sitting.game().view(Some(Seat(owner))).hand;
             // A smaller one could turn up by chance.
-            let bytes = Some(postcard::to_stdvec(&hand).unwrap())
+            let bytes = Some(postcard::to_vec(&hand).unwrap())
                 .filter(|bytes| bytes.len() > 4 && hand.count() > 3);
             hands.extend(bytes.map(|bytes| (usize::from(owner), bytes)));
         }
@@ -80,7 +80,7 @@ fn in_a_whole_game_a_guest_receives_its_own_hands_and_no_other_nor_the_seed() {
         assert!(hands.iter().all(|(owner, hand)| holds(received, hand) == (*owner == guest)));
         assert!(
             !holds(received, &seed.to_le_bytes())
-                && !holds(received, &postcard::to_stdvec(&seed).unwrap())
+                && !holds(received, &postcard::to_vec(&seed).unwrap())
         );
         assert_eq!(room[guest].resource::<Outcome>(), room[HOST].resource::<Outcome>());
     }

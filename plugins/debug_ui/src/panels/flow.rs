@@ -107,15 +107,13 @@ fn show_order(ui: &mut egui::Ui, graph: &FlowGraph, traffic: &Traffic, state: &m
     // Below the rows, so that they stay where they were clicked.
     let panel =
         egui::Panel::bottom("reasons").resizable(false).frame(egui::Frame::new().inner_margin(3));
-    panel.exact_size(if selected.is_some() { 116.0 } else { 22.0 }).show_inside(ui, |ui| {
-        match selected {
-            Some(index) => {
-                _ = egui::ScrollArea::vertical()
-                    .auto_shrink(false)
-                    .show(ui, |ui| details::node(ui, graph, flow, index))
-            }
-            None => hint(ui, "A dot writes, and a ring reads. Click a system for its reasons."),
+    panel.exact_size(if selected.is_some() { 116.0 } else { 22.0 }).show(ui, |ui| match selected {
+        Some(index) => {
+            _ = egui::ScrollArea::vertical()
+                .auto_shrink(false)
+                .show(ui, |ui| details::node(ui, graph, flow, index))
         }
+        None => hint(ui, "A dot writes, and a ring reads. Click a system for its reasons."),
     });
     ui.spacing_mut().item_spacing.y = 0.0;
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, range| {

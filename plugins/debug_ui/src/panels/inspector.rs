@@ -154,9 +154,9 @@ fn reflected(ui: &mut egui::Ui, world: &mut World, entity: Entity) {
     };
     #[cfg(not(feature = "flow"))]
     let is_state = |_: ComponentId| false;
-    let infos =
-        world.inspect_entity(entity).into_iter().flatten().filter(|info| !is_state(info.id()));
-    let mut others: Vec<_> = infos.map(|info| (short_name(&info.name()), info.type_id())).collect();
+    let infos = world.inspect_entity(entity).into_iter().flatten().filter(|&(id, _)| !is_state(id));
+    let mut others: Vec<_> =
+        infos.map(|(_, info)| (short_name(&info.name()), info.type_id())).collect();
     others.sort();
     heading(ui, "Other components");
     let mut opaque = Vec::new();

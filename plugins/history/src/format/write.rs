@@ -55,8 +55,7 @@ impl Pen {
     fn value(&mut self, kind: u8, value: &(impl Serialize + ?Sized)) {
         self.scratch.clear();
         // Numbers, texts and lists of known length cannot fail to be written to memory.
-        self.scratch =
-            postcard::to_extend(value, std::mem::take(&mut self.scratch)).unwrap_or_default();
+        let _ = postcard::to_extend(value, &mut self.scratch);
         chunk(&mut self.bytes, kind, &self.scratch);
     }
 }

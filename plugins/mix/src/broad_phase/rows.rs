@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use wide::{CmpGt, i16x8};
+use wide::i16x8;
 
 use super::torus::{Patch, Torus};
 
@@ -108,9 +108,9 @@ impl Rows {
         let (top, height) = (flipped(patch.top), flipped(patch.height));
         loop {
             let lanes = |values: &[i16]| i16x8::from_slice_unaligned(&values[start..start + LANES]);
-            let too_far_right = (lanes(&self.lefts) - left).cmp_gt(width).move_mask();
+            let too_far_right = (lanes(&self.lefts) - left).simd_gt(width).to_bitmask();
             let apart =
-                (lanes(&self.bottoms) - top).cmp_gt(lanes(&self.heights) + height).move_mask();
+                (lanes(&self.bottoms) - top).simd_gt(lanes(&self.heights) + height).to_bitmask();
             let in_reach = !too_far_right & ((1 << (end - start).min(LANES)) - 1);
             let mut hits = in_reach & !apart;
             while hits != 0 {

@@ -34,10 +34,10 @@ struct Screening {
 pub(super) fn screen(text: &str, is_map: bool) -> Result<(Vec<u8>, Vec<u32>), MapError> {
     let (mut reader, mut out) =
         (Reader::from_str(text), Output { writer: Writer::new(Vec::new()), open: None });
-    reader.expand_empty_elements(true);
+    reader.config_mut().expand_empty_elements = true;
     let mut screening = Screening { is_map, ..Screening::default() };
     loop {
-        let start = reader.buffer_position();
+        let start = reader.buffer_position() as usize;
         let passed = match reader.read_event() {
             Ok(Event::Eof) if !screening.has_root => Err(damaged("it is empty")),
             Ok(Event::Eof) if screening.depth == 0 => {
@@ -83,23 +83,30 @@ impl Output {
 impl Screening {
     fn pass(&mut self, event: Event, out: &mut Output) -> Result<(), MapError> {
         let event = match (event, &mut self.data) {
-            (Event::Start(tag), Some(data)) if tag.name().0 == b"tile" => {
+            (Event::Start(tag), Some(data)) if tag.name().0 == "tile" => {
                 data.add(attribute(&tag, "gid")?.unwrap_or(0));
                 return Ok(());
             }
-            (Event::End(tag), Some(_)) if tag.name().0 == b"tile" => return Ok(()),
-            (Event::Text(text), Some(data)) => return data.add_text(&text),
-            (Event::CData(text), Some(data)) => return data.add_text(&text),
+            (Event::End(tag), Some(_)) if tag.name().0 == "tile" => return Ok(()),
+            (Event::Text(text), Some(data)) => {
+                data.add_text(&text);
+                return Ok(());
+            }
+            (Event::CData(text), Some(data)) => {
+                data.add_text(&text);
+                return Ok(());
+            }
+            (Event::GeneralRef(_), Some(_)) => return Err(damaged("its tiles have an `&`")),
             (Event::Start(tag), _) => Event::Start(self.open(tag)?),
             (Event::End(tag), data) => {
                 self.depth = self.depth.saturating_sub(1);
-                let holder: &[u8] = if self.is_infinite { b"chunk" } else { b"data" };
+                let holder = if self.is_infinite { "chunk" } else { "data" };
                 if let Some(data) = data.as_mut().filter(|_| tag.name().0 == holder) {
                     let tiles = data.take(self.cells)?;
                     out.write(Event::Text(BytesText::from_escaped(self.to_csv(&tiles)?)))?;
                 }
-                self.data.take_if(|_| tag.name().0 == b"data");
-                self.is_in_layer &= tag.name().0 != b"layer";
+                self.data.take_if(|_| tag.name().0 == "data");
+                self.is_in_layer &= tag.name().0 != "layer";
                 Event::End(tag)
             }
             (other, _) => other,
@@ -109,7 +116,7 @@ impl Screening {
 
     fn open<'a>(&mut self, tag: BytesStart<'a>) -> Result<BytesStart<'a>, MapError> {
         (self.has_root, self.depth) = (true, self.depth + 1);
-        self.is_in_layer |= tag.name().0 == b"layer";
+        self.is_in_layer |= tag.name().0 == "layer";
         let size = || {
             let [width, height] = ["width", "height"].map(|side| attribute(&tag, side));
             Ok::<_, MapError>(
@@ -123,7 +130,7 @@ impl Screening {
                     "it is nested over {DEEPEST} deep. Use fewer groups."
                 )));
             }
-            (b"map", 1) => {
+            ("map", 1) => {
                 self.is_infinite = attribute(&tag, "infinite")? == Some(1);
                 if let Some(other) =
                     attribute::<String>(&tag, "orientation")?.filter(|name| name != "orthogonal")
@@ -134,7 +141,7 @@ impl Screening {
                 }
             }
             // The crate insists on a size that the format leaves out at will.
-            (b"image", _)
+            ("image", _)
                 if attribute::<i32>(&tag, "width")?
                     .and(attribute::<i32>(&tag, "height")?)
                     .is_none() =>
@@ -145,19 +152,19 @@ impl Screening {
                     ("height", "1"),
                 ]));
             }
-            (b"tileset", 1) => {
+            ("tileset", 1) => {
                 for name in ["tilewidth", "tileheight", "tilecount"] {
                     attribute::<String>(&tag, name)?
                         .ok_or_else(|| damaged(format!("the tileset has no `{name}`")))?;
                 }
             }
-            (b"tileset", 2) => self.first_ids.extend(attribute::<u32>(&tag, "firstgid")?),
-            (b"object", _) if !self.is_map && attribute::<String>(&tag, "template")?.is_some() => {
+            ("tileset", 2) => self.first_ids.extend(attribute::<u32>(&tag, "firstgid")?),
+            ("object", _) if !self.is_map && attribute::<String>(&tag, "template")?.is_some() => {
                 return Err(MapError::of(
                     "a template or a tileset cannot use a template. Detach that object from it.",
                 ));
             }
-            (name @ (b"layer" | b"chunk"), _) if (name == b"chunk") == self.is_infinite => {
+            (name @ ("layer" | "chunk"), _) if (name == "chunk") == self.is_infinite => {
                 for axis in ["x", "y"] {
                     if attribute::<i32>(&tag, axis)?
                         .is_some_and(|place| place.unsigned_abs() > FARTHEST)
@@ -172,7 +179,7 @@ impl Screening {
                 self.total += self.cells.max(256);
                 check_tiles(self.total)?;
             }
-            (b"data", _) if self.is_in_layer => {
+            ("data", _) if self.is_in_layer => {
                 self.data = Some(TileData::new(
                     attribute(&tag, "encoding")?,
                     attribute(&tag, "compression")?,
@@ -206,6 +213,6 @@ impl Screening {
 
 fn attribute<T: FromStr>(tag: &BytesStart, name: &str) -> Result<Option<T>, MapError> {
     let Some(found) = tag.try_get_attribute(name).map_err(damaged)? else { return Ok(None) };
-    let text = found.unescape_value().map_err(damaged)?;
+    let text = found.normalized_value(quick_xml::XmlVersion::Implicit1_0).map_err(damaged)?;
     text.parse().map(Some).map_err(|_| damaged(format!("`{name}` cannot be {text:?}")))
 }

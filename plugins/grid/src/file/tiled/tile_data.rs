@@ -25,9 +25,8 @@ impl TileData {
         self.tiles.push(tile);
     }
 
-    pub(super) fn add_text(&mut self, text: &[u8]) -> Result<(), MapError> {
-        self.text += str::from_utf8(text).map_err(damaged)?;
-        Ok(())
+    pub(super) fn add_text(&mut self, text: &str) {
+        self.text += text;
     }
 
     /// All that was added since the last call, which has to be `count` tiles.
