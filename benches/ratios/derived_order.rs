@@ -2,9 +2,7 @@
 
 use bevy::{
     ecs::{
-        component::ComponentId,
-        schedule::ScheduleLabel,
-        system::QueryParamBuilder,
+        component::ComponentId, schedule::ScheduleLabel, system::QueryParamBuilder,
         world::FilteredEntityMut,
     },
     prelude::*,

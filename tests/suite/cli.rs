@@ -8,14 +8,10 @@ use serde_json::{Value, json};
 /// An example's binary, with no display. `cargo test` builds it unless a target is named.
 pub fn example(name: &str, args: &str) -> Command {
     let tests = std::env::current_exe().unwrap();
-    let path = tests
-        .ancestors()
-        .nth(2)
-        .unwrap()
-        .join("examples")
-        .join(name)
-        .with_extension(std::env::consts::EXE_EXTENSION);
-    assert!(path.exists(), "run `cargo build --examples` first");
+    let file = format!("examples/{name}{}", std::env::consts::EXE_SUFFIX);
+    // How deep a test binary lies in the target folder is Cargo's affair.
+    let path = tests.ancestors().map(|folder| folder.join(&file)).find(|path| path.is_file());
+    let path = path.expect("run `cargo build --profile test --examples` first");
     let mut command = Command::new(path);
     command.args(args.split_whitespace()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
     command

@@ -82,7 +82,8 @@ fn invade(
     ) {
         let Some(kind) = pick(&spawner.models.crowds["invasion"], &mut dice) else { return };
         // Those who arrive nearby know where the hero is.
-        let goal = NEARBY.contains(&at.cell.chebyshev_distance(hero.cell)).then(|| at.level.at(hero.cell));
+        let goal =
+            NEARBY.contains(&at.cell.chebyshev_distance(hero.cell)).then(|| at.level.at(hero.cell));
         spawner.creature(kind, at, &mut dice).insert(Memory { goal, ..default() });
     }
     news.write(News::everywhere(What::Invasion));

@@ -9,18 +9,6 @@ use troupe_referee::{Action, Clock, GameState, Seat, StateRegistry};
 
 use crate::{NetPlugin, protocol::encode};
 
-/// What a guest's referee needs, to tell whose turn it is and how the game has ended.
-const ALWAYS_SHARED: [&str; 7] = [
-    "troupe.entities",
-    "troupe.progress",
-    "troupe.endless",
-    "troupe.outcome",
-    "troupe.seat",
-    "troupe.turn",
-    "troupe.frozen",
-];
-const NEVER_SHARED: &str = "troupe.dice";
-
 pub(crate) type Adopt =
     Arc<dyn Fn(&mut World, &[u8]) -> Result<(), Box<dyn std::error::Error>> + Send + Sync>;
 /// The new messages of one type, each with the place of an observer who may hear it.
@@ -50,7 +38,7 @@ pub(crate) struct Sharing {
 impl Sharing {
     pub(crate) fn shares(&self, state: &str) -> bool {
         let by_choice = self.named.get(state).copied().unwrap_or(self.shares_all);
-        state != NEVER_SHARED && (by_choice || ALWAYS_SHARED.contains(&state))
+        state != StateRegistry::SECRET && (by_choice || StateRegistry::OPEN.contains(&state))
     }
 
     /// Two builds that differ in these would misread each other.

@@ -132,7 +132,7 @@ impl Plugin for RefereeCore {
             .init_resource::<Dice>()
             .init_resource::<Endless>()
             .register_state::<Progress>("troupe.progress")
-            .register_state::<Dice>("troupe.dice")
+            .register_state::<Dice>(StateRegistry::SECRET)
             .register_state::<Endless>("troupe.endless")
             .register_state::<Outcome>("troupe.outcome")
             .register_state::<Seat>("troupe.seat")

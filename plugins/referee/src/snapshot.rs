@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// The section with the last id given out, and the ids of all entities.
-const ENTITIES: &str = "troupe.entities";
+pub(crate) const ENTITIES: &str = "troupe.entities";
 /// So many entities get all their components before the next do, which keeps the tables that
 /// they only pass through small.
 const BATCH: usize = 512;

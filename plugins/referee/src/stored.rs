@@ -13,6 +13,19 @@ pub struct StoredState {
 }
 
 impl StateRegistry {
+    /// The referee's own state that any player may know. It tells whose turn it is, and how the game has ended.
+    pub const OPEN: [&str; 7] = [
+        crate::snapshot::ENTITIES,
+        "troupe.progress",
+        "troupe.endless",
+        "troupe.outcome",
+        "troupe.seat",
+        "troupe.turn",
+        "troupe.frozen",
+    ];
+    /// The state that holds the seed, which no player may know.
+    pub const SECRET: &str = "troupe.dice";
+
     /// The name that a type is registered under.
     pub fn name_of(&self, kind: TypeId) -> Option<&'static str> {
         self.0.iter().find(|(_, state)| state.type_id == kind).map(|(&name, _)| name)
