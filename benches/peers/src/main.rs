@@ -64,7 +64,9 @@ pub fn report(work: &str, target: Option<f64>, times: &[[f64; 2]]) {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (folder, wanted) = match &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        [flag, folder, rest @ ..] if flag == "--maps" => (Some(std::fs::read_dir(folder)?), rest.concat()),
+        [flag, folder, rest @ ..] if flag == "--maps" => {
+            (Some(std::fs::read_dir(folder)?), rest.concat())
+        }
         rest => (None, rest.concat()),
     };
     let mut maps = Vec::new();
@@ -97,6 +99,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         ("search", |_| search::run()),
     ];
     let can_run = |name: &str| !maps.is_empty() || ["board", "search"].contains(&name);
-    works.iter().filter(|(name, _)| name.contains(&wanted) && can_run(name)).for_each(|(_, run)| run(&maps));
+    works
+        .iter()
+        .filter(|(name, _)| name.contains(&wanted) && can_run(name))
+        .for_each(|(_, run)| run(&maps));
     Ok(())
 }
