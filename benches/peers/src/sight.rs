@@ -72,11 +72,11 @@ fn measure(Map { grid, .. }: &Map, radius: u32) -> [f64; 5] {
             &mut || {
                 for &at in &origins {
                     adam_fov_rs::compute_fov(
-                        at,
+                        at.to_array(),
                         radius as usize,
-                        grid.size().as_uvec2(),
-                        |cell| !clear[place(cell)],
-                        |cell| seen[place(cell)] = true,
+                        grid.size().as_uvec2().to_array(),
+                        |cell| !clear[place(cell.to_array().into())],
+                        |cell| seen[place(cell.to_array().into())] = true,
                     );
                 }
                 u64::from(seen[0])
