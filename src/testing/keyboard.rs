@@ -48,7 +48,7 @@ impl TestGame {
         state: ButtonState,
         repeat: bool,
     ) -> &mut Self {
-        let text = typed.map(|character| character.to_string().into());
+        let text = typed.map(|character| character.to_string().as_str().into());
         let logical_key =
             text.clone().map_or(Key::Unidentified(NativeKey::Unidentified), Key::Character);
         let window = Entity::PLACEHOLDER;

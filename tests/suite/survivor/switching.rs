@@ -44,6 +44,10 @@ fn assert_shown(game: &TestGame, [_, _, map_view, messages, stats]: [bool; 5]) {
 
 /// Plays with these concerns on, by keys or else by the bot, and asserts the table.
 fn play(game: &mut TestGame, on @ [player, actors, ..]: [bool; 5], hand_to_bot: fn(&mut TestGame)) {
+    // Few and large cells are quick to compose.
+    if let Some(mut style) = game.app.world_mut().get_resource_mut::<MapStyle>() {
+        style.cell_size = 96.0;
+    }
     let (start, crowd, lines) = (
         game.snapshot(),
         game.all::<Id, With<Mind>>().into_iter().zip(others(game)).collect::<Vec<_>>(),
