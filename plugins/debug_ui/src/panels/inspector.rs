@@ -22,12 +22,13 @@ const REACH: f32 = 48.0;
 const LISTED: usize = 100;
 
 pub(crate) fn add(app: &mut App) {
+    // The inspector's plugin panics unless `Name` is registered.
+    app.register_type::<Transform>().register_type::<Visibility>().register_type::<Name>();
     if !app.is_plugin_added::<DefaultInspectorConfigPlugin>()
         && app.is_plugin_added::<bevy::render::RenderPlugin>()
     {
         app.add_plugins(DefaultInspectorConfigPlugin);
     }
-    app.register_type::<Transform>().register_type::<Visibility>().register_type::<Name>();
     panel::add(app, "Inspector", "Shows and edits an entity", show, |_: &mut App| {});
 }
 
