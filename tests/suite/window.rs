@@ -245,7 +245,7 @@ fn each_checkbox_does_what_the_table_says_and_the_timeline_scrubs() {
     assert!(same(&desktop.toggle("stats"), &back, STATS));
 
     // With the focus on one of egui's widgets, keys are egui's.
-    desktop.xdotool("key --delay 0 Tab h h sleep 1 key Escape sleep 1 key h");
+    desktop.xdotool("mousemove 90 486 sleep 0.5 click 1 sleep 1 key --delay 0 h h sleep 1 key Escape sleep 1 key h");
     desktop.until("only the last key has moved the hero", |screen| hero_column(screen) == Some(34));
 
     for (edge, column) in [(1, 8), (430, 34)] {
