@@ -66,7 +66,7 @@ fn a_few_games_hold_the_invariants() {
 }
 
 #[test]
-#[ignore = "takes minutes; add --release and --nocapture"]
+#[ignore = "takes minutes; add --nocapture"]
 fn a_hundred_games_hold_the_invariants_and_use_every_rule_and_behaviour() {
     let mut tally = Tally::default();
     (0..100).for_each(|seed| play(seed, &mut tally));
@@ -84,7 +84,7 @@ fn a_hundred_games_hold_the_invariants_and_use_every_rule_and_behaviour() {
 }
 
 #[test]
-#[ignore = "takes minutes; add --release"]
+#[ignore = "takes minutes"]
 fn the_same_hundred_pass_verify() {
     for seed in 0..100 {
         let report =
