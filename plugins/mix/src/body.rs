@@ -80,7 +80,7 @@ pub(crate) fn move_bodies(
         are_finite &= (body.center.element_sum() + body.angle + body.radius).is_finite();
         // A large angle would lose its fine digits.
         if body.angle.abs() > TAU {
-            body.angle %= TAU;
+            body.angle = unwound(body.angle);
         }
     });
     if !are_finite {
@@ -89,4 +89,11 @@ pub(crate) fn move_bodies(
             "Check each new `Body` and each `Push`. `normalize` of a zero vector is the usual cause.",
         );
     }
+}
+
+/// Out of line, or the compiler works the slow remainder out for every body.
+#[cold]
+#[inline(never)]
+fn unwound(angle: f32) -> f32 {
+    angle % TAU
 }

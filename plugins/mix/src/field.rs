@@ -31,8 +31,7 @@ impl Field {
     pub fn wrap(self, place: Vec2) -> Vec2 {
         match self.size {
             Some(size) if place.cmplt(Vec2::ZERO).any() || place.cmpge(size).any() => {
-                // Just below zero, the first remainder rounds up to the size itself.
-                place.rem_euclid(size) % size
+                wrapped(place, size)
             }
             _ => place,
         }
@@ -66,4 +65,12 @@ impl Field {
         let row = move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y));
         (first.y..=last.y).flat_map(row).map(move |lap| middle + nearest + size * lap.as_vec2())
     }
+}
+
+/// Out of line, or the compiler works the slow remainders out for every place, needed or not.
+#[cold]
+#[inline(never)]
+fn wrapped(place: Vec2, size: Vec2) -> Vec2 {
+    // Just below zero, the first remainder rounds up to the size itself.
+    place.rem_euclid(size) % size
 }
