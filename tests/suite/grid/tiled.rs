@@ -252,6 +252,22 @@ proptest! {
 }
 
 #[test]
+fn an_accent_matches_whether_it_is_part_of_its_letter_or_follows_it() {
+    let spellings = ["H\u{e9}ros", "he\u{301}ros"];
+    for (known, written) in spellings.into_iter().flat_map(|one| spellings.map(|two| (one, two))) {
+        let legend = legend().with_name(known, '@').with('%', Terrain::wall(known));
+        let hero = format!(r#"<objectgroup><object name="{written}" x="9" y="9"/></objectgroup>"#);
+        let text = tmx("", &(layer(written, &csv(&[5, 0, 0, 0, 0, 0])) + &hero));
+        let map = MapFile::read_with(Path::new("a.tmx"), &legend, |path| {
+            Ok(if path.ends_with("a.tmx") { text.clone().into() } else { TILESET.into() })
+        });
+        let map = map.unwrap();
+        assert_eq!(map.marks, [('@', IVec2::ONE)]);
+        assert_eq!(map.grid.get(IVec2::ZERO).unwrap().name, known);
+    }
+}
+
+#[test]
 fn the_asset_server_loads_a_map_with_its_tileset_and_survivor_plays_on_it() {
     let folder = tempfile::tempdir().unwrap();
     let hero = r#"<objectgroup><object id="1" name="Player" x="1" y="1"/><object id="2" type="Zombie" x="17" y="9"/></objectgroup>"#;

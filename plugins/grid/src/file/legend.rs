@@ -1,5 +1,7 @@
 use std::collections::BTreeMap;
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::Terrain;
 
 /// What the characters of a text or REXPaint map stand for, and the names in a Tiled map.
@@ -31,14 +33,14 @@ impl Legend {
 
     /// Lets a Tiled object with this name or class, in any letter case, stand for a mark.
     pub fn with_name(mut self, name: &str, mark: char) -> Self {
-        self.names.insert(name.to_lowercase(), mark);
+        self.names.insert(folded(name), mark);
         self
     }
 
     /// The mark that a name stands for, or is, with the terrain beneath it.
     pub(super) fn mark(&self, name: &str) -> Option<(char, &Terrain)> {
-        let mark =
-            self.names.get(&name.trim().to_lowercase()).copied().or(name.trim().parse().ok())?;
+        let itself = || name.trim().nfc().collect::<String>().parse().ok();
+        let mark = self.names.get(&folded(name)).copied().or_else(itself)?;
         self.characters
             .get(&mark)
             .filter(|(_, is_mark)| *is_mark)
@@ -46,9 +48,9 @@ impl Legend {
     }
 
     pub(super) fn terrain(&self, name: &str) -> Option<&Terrain> {
-        let name = name.trim().to_lowercase();
+        let name = folded(name);
         let mut terrains = self.characters.values().map(|(terrain, _)| terrain);
-        terrains.find(|terrain| terrain.name.to_lowercase() == name)
+        terrains.find(|terrain| folded(&terrain.name) == name)
     }
 
     /// Its "floor" or its "wall".
@@ -56,6 +58,11 @@ impl Legend {
         let usual = if is_walkable { Terrain::floor("floor") } else { Terrain::wall("wall") };
         self.terrain(&usual.name).cloned().unwrap_or(usual)
     }
+}
+
+/// Systems differ in whether an accent is part of its letter or follows it.
+fn folded(name: &str) -> String {
+    name.trim().to_lowercase().nfc().collect()
 }
 
 impl Default for Legend {
