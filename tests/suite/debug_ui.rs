@@ -199,7 +199,9 @@ fn the_timeline_steps_rewinds_says_what_changed_and_saves() {
     desk.game().type_text("ll").settle();
     desk.click("⏸ Pause").game().type_text("ll");
     assert_eq!([column(desk.run()), column(desk.click("Step"))], [2, 3]);
-    assert!(desk.shows("From step 2 to 3") && desk.shows("(2, 0)) → (level: (0), cell: (3, 0))"));
+    // The steps are compared on another thread.
+    assert!((0..2000).any(|_| desk.run().shows("From step 2 to 3")));
+    assert!(desk.shows("(2, 0)) → (level: (0), cell: (3, 0))"));
     let file = desk.folder.path().join("a");
     desk.fill("file, or the quick save", file.to_str().unwrap()).click("Save");
     assert_eq!([column(desk.click("Back").click("Back")), column(desk.click("Step"))], [1, 2]);

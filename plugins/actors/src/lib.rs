@@ -57,15 +57,7 @@ const MEMORY: &str = "troupe.memory";
 /// The state, which a game has whether or not anything thinks. Add it if you fill [`Minds`] yourself.
 pub struct ActorsStatePlugin;
 
-impl Plugin for ActorsStatePlugin {
-    fn build(&self, app: &mut App) {
-        app.add_shared(ActorsCore);
-    }
-
-    fn is_unique(&self) -> bool {
-        false
-    }
-}
+troupe_modules::shared_plugin!(ActorsStatePlugin, ActorsCore);
 
 struct ActorsCore;
 

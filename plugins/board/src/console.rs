@@ -168,7 +168,7 @@ fn ask<G: Words>(
         ("stop", "") => seats.submit(seat, Stop),
         _ => match G::parse(&view, &line.to_lowercase()) {
             Some(play) => seats.submit(seat, Play(play)),
-            None => say(&format!("{hint}\n")),
+            None => say(&format!("That is not a move. {hint}\n")),
         },
     }
 }

@@ -45,15 +45,7 @@ pub struct SurveySystems;
 #[derive(Default)]
 pub struct FlowPlugin;
 
-impl Plugin for FlowPlugin {
-    fn build(&self, app: &mut App) {
-        app.add_shared(FlowCore);
-    }
-
-    fn is_unique(&self) -> bool {
-        false
-    }
-}
+troupe_modules::shared_plugin!(FlowPlugin, FlowCore);
 
 struct FlowCore;
 

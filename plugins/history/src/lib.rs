@@ -22,7 +22,7 @@ mod world_ext;
 
 use bevy::prelude::*;
 use troupe_flow::{EndFrame, FrameSystems};
-use troupe_modules::{ModuleAppExt, Preflight, PreflightSystems};
+use troupe_modules::{Preflight, PreflightSystems};
 use troupe_referee::{RefereeSystems, add_listener};
 
 use crate::autosave::journal;
@@ -60,15 +60,7 @@ pub enum HistorySystems {
 #[derive(Default)]
 pub struct HistoryPlugin;
 
-impl Plugin for HistoryPlugin {
-    fn build(&self, app: &mut App) {
-        app.add_shared(HistoryCore);
-    }
-
-    fn is_unique(&self) -> bool {
-        false
-    }
-}
+troupe_modules::shared_plugin!(HistoryPlugin, HistoryCore);
 
 struct HistoryCore;
 

@@ -11,7 +11,6 @@ mod vision;
 
 use bevy::prelude::*;
 use troupe_flow::{FlowAppExt, Start, Step, StepSystems};
-use troupe_modules::ModuleAppExt;
 use troupe_referee::{RefereeAppExt, Restored};
 
 pub use asset::{MapAsset, MapAssetPlugin};
@@ -39,15 +38,7 @@ pub struct LevelsSystems;
 #[derive(Default)]
 pub struct LevelsPlugin;
 
-impl Plugin for LevelsPlugin {
-    fn build(&self, app: &mut App) {
-        app.add_shared(LevelsCore);
-    }
-
-    fn is_unique(&self) -> bool {
-        false
-    }
-}
+troupe_modules::shared_plugin!(LevelsPlugin, LevelsCore);
 
 struct LevelsCore;
 

@@ -23,7 +23,7 @@ mod transaction;
 
 use bevy::prelude::*;
 use troupe_flow::{FlowGraph, Start, Step, StepSystems, SurveySystems, Writers};
-use troupe_modules::{ModuleAppExt, Preflight, PreflightSystems};
+use troupe_modules::{Preflight, PreflightSystems};
 use troupe_referee::{Clock, RefereeAppExt, To, add_listener};
 
 pub use age::{Elapsed, Lifetime, LifetimeClock};
@@ -70,15 +70,7 @@ pub enum MixSystems {
 #[derive(Default)]
 pub struct MixPlugin;
 
-impl Plugin for MixPlugin {
-    fn build(&self, app: &mut App) {
-        app.add_shared(MixCore);
-    }
-
-    fn is_unique(&self) -> bool {
-        false
-    }
-}
+troupe_modules::shared_plugin!(MixPlugin, MixCore);
 
 struct MixCore;
 

@@ -124,3 +124,20 @@ fn with_modules(app: &mut App) -> &mut App {
     }
     app
 }
+
+/// Makes a plugin of `$front` that can be added any number of times, from anywhere. The first time
+/// adds the plugin `$core`, as [`ModuleAppExt::add_shared`] does.
+#[macro_export]
+macro_rules! shared_plugin {
+    ($front:ty, $core:expr) => {
+        impl ::bevy::app::Plugin for $front {
+            fn build(&self, app: &mut ::bevy::app::App) {
+                $crate::ModuleAppExt::add_shared(app, $core);
+            }
+
+            fn is_unique(&self) -> bool {
+                false
+            }
+        }
+    };
+}

@@ -20,7 +20,6 @@ use bevy::{prelude::*, state::app::StatesPlugin};
 use bevy_replicon::prelude::*;
 use bevy_replicon_renet::RepliconRenetPlugins;
 use troupe_history::HistoryPlugin;
-use troupe_modules::ModuleAppExt;
 
 pub use address::{AddressError, check_address};
 pub use link::{Link, Party, Place, Presence};
@@ -45,15 +44,7 @@ pub mod prelude {
 #[derive(Default)]
 pub struct NetPlugin;
 
-impl Plugin for NetPlugin {
-    fn build(&self, app: &mut App) {
-        app.add_shared(NetCore);
-    }
-
-    fn is_unique(&self) -> bool {
-        false
-    }
-}
+troupe_modules::shared_plugin!(NetPlugin, NetCore);
 
 struct NetCore;
 

@@ -1,6 +1,6 @@
 //! Game state and actions as RON text, for tools.
 
-use std::fmt;
+use std::{collections::BTreeMap, fmt};
 
 use bevy::prelude::*;
 use serde::Serialize;
@@ -124,16 +124,25 @@ pub struct Changes {
     pub first: Vec<Change>,
 }
 
-impl Snapshot {
-    /// Each type of state that differs in `later`, with the texts of at most `most` of its values.
-    pub fn changes(&self, later: &Self, world: &World, most: usize) -> Vec<Changes> {
+/// Compares a game's snapshots. It needs no world, so it can work on another thread.
+pub struct Comparer(BTreeMap<&'static str, Scribe>);
+
+impl Comparer {
+    /// For the state that this world has registered.
+    pub fn of(world: &World) -> Self {
+        let states = world.resource::<StateRegistry>().0.iter();
+        Self(states.map(|(&name, state)| (name, state.scribe)).collect())
+    }
+
+    /// Each type of state that differs, with the texts of at most `most` of its values.
+    pub fn changes(&self, before: &Snapshot, after: &Snapshot, most: usize) -> Vec<Changes> {
         let compare = |name: String| {
-            let compare = world.resource::<StateRegistry>().0.get(&*name)?.scribe.compare;
+            let compare = self.0.get(&*name)?.compare;
             let bytes =
-                [self, later].map(|own| own.sections.get(&*name).map_or(&[][..], |bytes| bytes));
+                [before, after].map(|own| own.sections.get(&*name).map_or(&[][..], |bytes| bytes));
             compare(bytes, most).map(|(count, first)| Changes { name, count, first })
         };
-        self.differences(later).into_iter().filter_map(compare).collect()
+        before.differences(after).into_iter().filter_map(compare).collect()
     }
 }
 

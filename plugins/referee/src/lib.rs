@@ -52,7 +52,7 @@ pub use game::{Endless, GameCommandsExt, GameStarted, NewGame, NextGame, NextSet
 pub use held::{Held, Hold};
 pub use id::{Id, Ids};
 #[cfg(feature = "inspect")]
-pub use inspect::{Change, Changes};
+pub use inspect::{Change, Changes, Comparer};
 pub use judge::May;
 pub use rand;
 pub use refusal::{RefereeRefusal, Refusal};
@@ -97,15 +97,7 @@ pub enum RefereeSystems {
 #[derive(Default)]
 pub struct RefereePlugin;
 
-impl Plugin for RefereePlugin {
-    fn build(&self, app: &mut App) {
-        app.add_shared(RefereeCore);
-    }
-
-    fn is_unique(&self) -> bool {
-        false
-    }
-}
+troupe_modules::shared_plugin!(RefereePlugin, RefereeCore);
 
 struct RefereeCore;
 

@@ -51,15 +51,7 @@ pub struct ScreenSystems;
 #[derive(Default)]
 pub struct ScreenPlugin;
 
-impl Plugin for ScreenPlugin {
-    fn build(&self, app: &mut App) {
-        app.add_shared(ScreenCore);
-    }
-
-    fn is_unique(&self) -> bool {
-        false
-    }
-}
+troupe_modules::shared_plugin!(ScreenPlugin, ScreenCore);
 
 struct ScreenCore;
 

@@ -175,7 +175,7 @@ fn toggle_solo(module: &ModuleHandle, all: &[ModuleHandle], state: &mut State) -
 fn ties(ui: &mut egui::Ui, module: &ModuleHandle) {
     let needs = module.needs().collect::<Vec<_>>().join(", ");
     let words = if needs.is_empty() { module.about().to_owned() } else { format!("Needs {needs}") };
-    ui.add(egui::Label::new(RichText::new(words).color(FAINT)).truncate());
+    ui.add(egui::Label::new(RichText::new(words).color(FAINT)).wrap());
 }
 
 fn describe(ui: &mut egui::Ui, module: &ModuleHandle) {

@@ -7,15 +7,11 @@ use std::time::Duration;
 use bevy::prelude::*;
 use troupe_history::{History, HistoryRequest, Replay};
 use troupe_modules::KeepAwake;
-use troupe_referee::{GameWorldExt, Pace, Progress, Snapshot};
+use troupe_referee::{Pace, Progress};
 use troupe_screen::egui;
 
-use crate::{
-    panel,
-    rows::{self, Anchor},
-    widgets::*,
-};
-use changes::describe;
+use crate::{panel, widgets::*};
+use changes::Comparison;
 
 const SPEEDS: [f32; 4] = [0.25, 1.0, 4.0, 16.0];
 
@@ -28,10 +24,7 @@ struct State {
     /// The game's own pause between a bot's turns.
     bot_delay: Option<Duration>,
     path: String,
-    /// The step that was last shown while the game stood still.
-    seen: Option<(u64, Snapshot)>,
-    /// The two steps that are compared, and the lines that come of it.
-    changes: Option<([u64; 2], Vec<(bool, String)>)>,
+    changes: Comparison,
 }
 
 fn show(InMut(ui): InMut<egui::Ui>, world: &mut World, mut state: Local<State>) {
@@ -108,17 +101,8 @@ fn show(InMut(ui): InMut<egui::Ui>, world: &mut World, mut state: Local<State>) 
         world.write_message(KeepAwake);
     }
     ui.separator();
-    compare(world, &mut state, is_paused);
-    match &state.changes {
-        Some(([from, to], lines)) => {
-            ui.strong(format!("From step {from} to {to}"));
-            rows::list(ui, Anchor::First, lines.len(), |row| {
-                let (is_title, words) = &lines[row];
-                vec![(is_title.then_some(GOLD), words.clone())]
-            });
-        }
-        None => hint(ui, "Pause, and step back or on, to see what changes."),
-    }
+    state.changes.follow(world, is_paused);
+    state.changes.show(ui);
 }
 
 fn speeds(ui: &mut egui::Ui, world: &mut World, state: &mut State) {
@@ -136,21 +120,5 @@ fn speeds(ui: &mut egui::Ui, world: &mut World, state: &mut State) {
             .for_each(|mut replay| replay.speed = speed.into());
         let mut pace = world.resource_mut::<Pace>();
         pace.bot_delay = state.bot_delay.get_or_insert(pace.bot_delay).div_f32(speed);
-    }
-}
-
-/// A running game is not copied, so this costs it nothing.
-fn compare(world: &World, state: &mut State, is_paused: bool) {
-    let now = world.resource::<Progress>().steps;
-    if !is_paused {
-        (state.seen, state.changes) = (None, None);
-    } else if state.seen.as_ref().is_none_or(|&(step, _)| step != now)
-        && let Ok(snapshot) = world.snapshot()
-    {
-        state.changes = state.seen.take().map(|(step, seen)| match step < now {
-            true => ([step, now], describe(world, &seen, &snapshot)),
-            false => ([now, step], describe(world, &snapshot, &seen)),
-        });
-        state.seen = Some((now, snapshot));
     }
 }
