@@ -6,6 +6,7 @@ pub mod creatures;
 pub mod dialogs;
 pub mod doors;
 pub mod events;
+pub mod eyes;
 pub mod firearms;
 pub mod followers;
 pub mod furniture;
@@ -29,7 +30,9 @@ pub mod setup;
 pub mod sewers;
 pub mod shock;
 pub mod start;
+pub mod style;
 pub mod town;
+pub mod uses;
 pub mod walking;
 
 use std::path::Path;
@@ -66,6 +69,7 @@ impl Plugin for SurvivorPlugin {
                 needs::plugin,
                 creatures::plugin,
                 clock::plugin,
+                eyes::plugin,
                 walking::plugin,
                 sewers::plugin,
                 news::plugin,
@@ -76,7 +80,10 @@ impl Plugin for SurvivorPlugin {
             .add_module(module("furniture", "Searching and pushing it"), furniture::plugin)
             .add_module(module("melee", "Blows, wounds and death"), melee::plugin)
             .add_module(module("firearms", "Guns and bombs"), firearms::plugin)
-            .add_module(module("loot", "Taking, dropping and using things"), loot::plugin)
+            .add_module(
+                module("loot", "Taking, dropping and using things"),
+                (loot::plugin, uses::plugin),
+            )
             .add_module(module("infection", "Bites, fever and rising corpses"), infection::plugin)
             .add_module(module("followers", "Asking people along"), followers::plugin)
             .add_module(module("events", "Invasions and supply drops"), events::plugin)

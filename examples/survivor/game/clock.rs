@@ -7,14 +7,11 @@ use bevy_troupe::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    creatures::Kind,
     events::{DropSupplies, Invade},
+    eyes::Squint,
     infection::Fester,
-    models::{Does, Models},
     needs::Upkeep,
     news::{News, What},
-    pack::Pack,
-    sewers::is_underground,
 };
 
 pub const TURN: u64 = 100;
@@ -23,7 +20,7 @@ pub const DAY: u64 = 24 * HOUR;
 const FIRST_HOUR: u64 = 7;
 
 pub fn plugin(app: &mut App) {
-    app.add_rule("chime", allow, chime).add_rule("squint", allow, squint).add_systems(
+    app.add_rule("chime", allow, chime).add_systems(
         Start,
         (|mut later: Later| _ = later.act_after(HOUR, None, Chime)).in_set(StepSystems::React),
     );
@@ -62,23 +59,8 @@ impl fmt::Display for Daytime {
     }
 }
 
-/// The dark halves the sight of the living, and a light gives some of it back.
-pub fn sight_of(models: &Models, kind: Kind, pack: Option<&Pack>, at: Position, now: u64) -> Sight {
-    let (creature, darkness) =
-        (kind.of(models), if is_underground(at) { 2 } else { Daytime(now).darkness() });
-    let shine = |does| if let Does::Shine(reach) = does { Some(u32::from(reach)) } else { None };
-    let (full, light) =
-        (u32::from(creature.sight), pack.and_then(|pack| pack.in_use(models, shine)));
-    let dim = full * (4 - darkness) / 4 + light.map_or(0, |(_, reach)| reach);
-    Sight(if creature.alive { dim.min(full) } else { full })
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Chime;
-
-/// Fits the actor's sight to the light. With no actor, it does so for everybody.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Squint;
 
 /// Whatever of this belongs to a module that is off is refused, and the clock goes on.
 fn chime(
@@ -100,20 +82,5 @@ fn chime(
         18 => _ = news.write(News::everywhere(What::Dusk)),
         22 => act.then_by(None, Invade),
         _ => {}
-    }
-}
-
-fn squint(
-    act: Act<Squint>,
-    models: Res<Models>,
-    progress: Res<Progress>,
-    mut eyes: Query<(&Kind, &Pack, &Position, &mut Sight)>,
-) {
-    let fit = |(&kind, pack, &at, mut sight): (&Kind, &Pack, &Position, Mut<Sight>)| {
-        *sight = sight_of(&models, kind, Some(pack), at, progress.ticks);
-    };
-    match act.actor() {
-        Ok(actor) => eyes.get_mut(actor).into_iter().for_each(fit),
-        Err(_) => eyes.iter_mut().for_each(fit),
     }
 }

@@ -8,15 +8,58 @@ use super::{
     followers::Recruit,
     furniture::Push,
     help::about,
-    loot::{Discard, Take, Use},
+    loot::{Discard, Take},
     melee::Cause,
     models::Models,
     needs::Sleep,
     news::{Noticed, What},
     pack::{Item, Pack},
     sewers::Climb,
+    uses::Use,
     walking::{Sprint, Wait, Walk},
 };
+
+/// What has a key, and a place in the menu of deeds as well.
+struct Deed {
+    name: &'static str,
+    key: char,
+    about: &'static str,
+    aim: fn() -> Prompt,
+}
+
+const DEEDS: [Deed; 6] = [
+    Deed {
+        name: "Close",
+        key: 'c',
+        about: "Shuts a door.",
+        aim: || Aim::beside("Close what", Close),
+    },
+    Deed {
+        name: "Barricade",
+        key: 'B',
+        about: "Boards up a door or a window. It takes planks.",
+        aim: || Aim::beside("Barricade what", Barricade),
+    },
+    Deed {
+        name: "Push",
+        key: 'p',
+        about: "Shoves furniture, say in front of a door.",
+        aim: || Aim::beside("Push what", Push),
+    },
+    Deed {
+        name: "Smash",
+        key: 'a',
+        about: "Breaks a window, a door or furniture. It is loud.",
+        aim: || Aim::beside("Smash what", Bash),
+    },
+    Deed {
+        name: "Ask along",
+        key: 'T',
+        about: "Makes a neighbour your follower, or lets one go.",
+        aim: || Aim::beside("Ask whom", Recruit),
+    },
+    Deed { name: "Look", key: 'v', about: "Tells what is where.", aim: Aim::look },
+];
 
 pub fn plugin(app: &mut App) {
     use GamepadButton::*;
@@ -40,13 +83,9 @@ pub fn plugin(app: &mut App) {
     let b = b.prompt("Pick up", pick_up).key(Typed('g'));
     let b = b.prompt("Fire", fire).key(Typed('f')).key(Pad::Button(RightTrigger2));
     let b = b.prompt("Throw", throw).key(Typed('t')).key(Pad::Button(LeftTrigger2));
-    let b = b.prompt("Close", |_, _| Ok(Aim::beside("Close what", Close))).key(Typed('c'));
-    let b =
-        b.prompt("Barricade", |_, _| Ok(Aim::beside("Barricade what", Barricade))).key(Typed('B'));
-    let b = b.prompt("Push", |_, _| Ok(Aim::beside("Push what", Push))).key(Typed('p'));
-    let b = b.prompt("Smash", |_, _| Ok(Aim::beside("Smash what", Bash))).key(Typed('a'));
-    let b = b.prompt("Ask along", |_, _| Ok(Aim::beside("Ask whom", Recruit))).key(Typed('T'));
-    let b = b.prompt("Look", |_, _| Ok(Aim::look())).key(Typed('v'));
+    let b = DEEDS.into_iter().fold(b, |b, Deed { name, key, aim, .. }| {
+        b.prompt(name, move |_, _| Ok(aim())).key(Typed(key))
+    });
     let b = b.prompt("All deeds", |_, _| Ok(deeds())).key(Typed('e')).key(Pad::Button(West));
     let b = b.message("Explore", Errand::Explore).key(Typed('o')).key(Pad::Button(LeftTrigger));
     let b = b.message("Rest an hour", Errand::Repeat(Wait.into(), 30)).key(Typed('R'));
@@ -127,26 +166,8 @@ fn throw(world: &World, hero: Entity) -> Result<Prompt, String> {
 
 /// For a gamepad, and for those who forget the keys.
 fn deeds() -> Prompt {
-    let menu = Menu::new("Do what?")
-        .choice("Close", "Shuts a door.", Aim::beside("Close what", Close))
-        .choice(
-            "Barricade",
-            "Boards up a door or a window. It takes planks.",
-            Aim::beside("Barricade what", Barricade),
-        )
-        .choice("Push", "Shoves furniture, say in front of a door.", Aim::beside("Push what", Push))
-        .choice(
-            "Smash",
-            "Breaks a window, a door or furniture. It is loud.",
-            Aim::beside("Smash what", Bash),
-        )
-        .choice(
-            "Ask along",
-            "Makes a neighbour your follower, or lets one go.",
-            Aim::beside("Ask whom", Recruit),
-        )
-        .choice("Look", "Tells what is where.", Aim::look());
-    Prompt::Menu(menu)
+    let add = |menu: Menu, Deed { name, about, aim, .. }| menu.choice(name, about, aim());
+    Prompt::Menu(DEEDS.into_iter().fold(Menu::new("Do what?"), add))
 }
 
 fn stop_when_alarmed(mut noticed: MessageReader<Noticed>, mut errands: MessageWriter<Errand>) {

@@ -5,7 +5,7 @@ use bevy_troupe::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    clock::sight_of,
+    eyes::sight_of,
     models::{Creature, Models},
     needs::Needs,
     pack::{Item, Pack},

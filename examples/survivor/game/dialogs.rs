@@ -1,9 +1,9 @@
-//! Giving up, and what the game's boxes share.
+//! Asks before a game is given up.
 
 use bevy::prelude::*;
 use bevy_troupe::prelude::*;
 
-use super::log::{ALARM, PLAIN};
+use super::style::{ALARM, PLAIN, text, title};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(ScreenPlugin)
@@ -40,17 +40,6 @@ fn answer(
     if is_open.0 {
         capture.keyboard();
     }
-}
-
-pub fn text(ui: &mut egui::Ui, color: Color, words: impl Into<String>) {
-    ui.add(egui::Label::new(egui::RichText::new(words).color(egui_color(color))).extend());
-}
-
-pub fn title(ui: &mut egui::Ui, color: Color, words: &str) {
-    ui.label(
-        egui::RichText::new(words).font(egui::FontId::monospace(22.0)).color(egui_color(color)),
-    );
-    ui.add_space(8.0);
 }
 
 fn show(mut panels: Panels) {

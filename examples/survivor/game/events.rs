@@ -11,6 +11,7 @@ use super::{
     creatures::Spawner,
     models::{Models, is_open, pick},
     news::{News, What},
+    town::cell_in,
 };
 
 const CELLS_PER_INVADER: i32 = 900;
@@ -44,16 +45,11 @@ fn choose_places(
         (IRect::from_corners(IVec2::ZERO, town.grid.size() - 1), BTreeSet::new());
     let around = IRect::from_center_half_size(hero, IVec2::splat(*NEARBY.end() as i32));
     let is_outdoors = |terrain: &Terrain| {
-        is_open(terrain) && models.terrain.get(&terrain.name).is_none_or(|ground| !ground.indoors)
+        is_open(terrain) && models.ground(terrain).is_none_or(|ground| !ground.indoors)
     };
     let choose = |index| {
         let area = if index < near { around } else { whole };
-        let cells = (0..TRIES).map(|_| {
-            IVec2::new(
-                dice.random_range(area.min.x..=area.max.x),
-                dice.random_range(area.min.y..=area.max.y),
-            )
-        });
+        let cells = (0..TRIES).map(|_| cell_in(area, dice));
         cells.map(|cell| LevelId::default().at(cell)).find(|&at| {
             at.cell.chebyshev_distance(hero) >= *NEARBY.start()
                 && places.terrain(at).is_some_and(is_outdoors)

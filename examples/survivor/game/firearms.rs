@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     creatures::Kind,
-    loot::Use,
     melee::{Cause, Wound},
     models::{Does, Models},
     news::{News, What},
     pack::Pack,
+    uses::Use,
 };
 
 /// A single shot misses this much more often for each cell that it flies.

@@ -28,6 +28,10 @@ pub enum RecruitRefusal {
     TooMany,
 }
 
+pub fn following(id: Id, leaders: &Query<&Leader>) -> usize {
+    leaders.iter().filter(|leader| leader.0 == id).count()
+}
+
 fn can_recruit(
     act: Act<Recruit>,
     places: Places,
@@ -40,9 +44,7 @@ fn can_recruit(
     match leaders.get(other) {
         Ok(&Leader(leader)) if leader == id => Ok(()),
         led if led.is_ok() || ours != theirs || !has_mind => Err(RecruitRefusal::Nobody.into()),
-        _ if leaders.iter().filter(|leader| leader.0 == id).count() >= MOST => {
-            Err(RecruitRefusal::TooMany.into())
-        }
+        _ if following(id, &leaders) >= MOST => Err(RecruitRefusal::TooMany.into()),
         _ => Ok(()),
     }
 }

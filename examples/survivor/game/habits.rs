@@ -16,7 +16,7 @@ fn models<'w>(situation: &Situation<'_, 'w, '_>) -> &'w Models {
 }
 
 fn model_of<'w>(situation: &Situation<'_, 'w, '_>, terrain: &Terrain) -> Option<&'w Ground> {
-    models(situation).terrain.get(&terrain.name)
+    models(situation).ground(terrain)
 }
 
 fn ground<'w>(situation: &Situation<'_, 'w, '_>, at: Position) -> Option<&'w Ground> {

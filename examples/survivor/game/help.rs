@@ -5,9 +5,9 @@ use bevy_troupe::prelude::*;
 
 use super::{
     clock::{HOUR, TURN},
-    log::ALARM,
     looks::color,
     models::{Does, Models, Sign},
+    style::ALARM,
 };
 
 const ADVICE: [(&str, &str); 11] = [

@@ -8,14 +8,15 @@ use bevy_troupe::prelude::*;
 use super::{
     clock::{Daytime, HOUR, TURN},
     creatures::{Health, Kind},
+    followers::following,
     infection::{COURSE, Infection},
-    log::{ALARM, FAINT, GOOD, PLAIN},
     looks::color,
     models::Models,
     needs::{BREATH, FULL, LOW, Needs, RESTED},
     pack::Pack,
     scenery::Scenery,
     score::Score,
+    style::{ALARM, FAINT, GOOD, PLAIN},
 };
 
 pub fn plugin(app: &mut App) {
@@ -52,7 +53,7 @@ fn show_hero(
     infection.inspect(|infection| {
         _ = sheet.warning(format!("Infected: {} h left", COURSE.saturating_sub(infection.0)))
     });
-    let followers = leaders.iter().filter(|leader| leader.0 == id).count();
+    let followers = following(id, &leaders);
     let statuses = [
         (needs.is_spent(now) && needs.rest(now) > 0, ALARM, "Winded".to_owned()),
         (needs.is_sprinting, PLAIN, "Sprinting".to_owned()),

@@ -8,13 +8,8 @@ use super::{
     creatures::Kind,
     melee::Cause,
     news::{Noticed, What},
+    style::{ALARM, BAD, FAINT, GOOD, PLAIN},
 };
-
-pub const PLAIN: Color = Color::srgb_u8(214, 218, 226);
-pub const FAINT: Color = Color::srgb_u8(146, 153, 168);
-pub const GOOD: Color = Color::srgb_u8(140, 216, 130);
-pub const BAD: Color = Color::srgb_u8(255, 118, 108);
-pub const ALARM: Color = Color::srgb_u8(240, 190, 100);
 
 pub fn plugin(app: &mut App) {
     app.add_log_lines((greet, mark_jumps, tell_news, pass_on_notices).chain());

@@ -6,12 +6,12 @@ use bevy_troupe::prelude::*;
 use super::{
     clock::{DAY, Daytime, HOUR},
     creatures::{Health, Kind},
-    log::{BAD, FAINT},
     melee::Remains,
-    models::{Does, Models, Sign},
+    models::{Models, Sign},
     news::{Noticed, What},
     pack::{Item, Pack},
     sewers::is_underground,
+    style::{BAD, FAINT},
 };
 
 const TILES: &[u8] = include_bytes!("../../../assets/survivor/tiles.png");
@@ -144,9 +144,7 @@ fn light(
     if style.ambient != ambient {
         style.ambient = ambient;
     }
-    glyph.glow = pack
-        .in_use(&models, |does| if let Does::Shine(reach) = does { Some(reach) } else { None })
-        .map_or(1, |(_, reach)| reach.saturating_add(2));
+    glyph.glow = pack.light(&models).map_or(1, |reach| reach.saturating_add(2));
 }
 
 fn flash(mut noticed: MessageReader<Noticed>, mut flashes: MessageWriter<Flash>) {

@@ -140,6 +140,11 @@ pub struct Side {
 }
 
 impl Models {
+    /// A map file may have terrain that has no model.
+    pub fn ground(&self, terrain: &Terrain) -> Option<&Ground> {
+        self.terrain.get(&terrain.name)
+    }
+
     /// The terrain of this name as a grid holds it.
     pub fn lay(&self, name: &'static str) -> Terrain {
         let ground = &self.terrain[name];

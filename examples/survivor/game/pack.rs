@@ -57,6 +57,12 @@ impl Pack {
         used.into_iter().find_map(|(slot, item)| Some((slot, read(item.does(models))?)))
     }
 
+    /// How much further the light in use lets its bearer see.
+    pub fn light(&self, models: &Models) -> Option<u8> {
+        let shine = |does| if let Does::Shine(reach) = does { Some(reach) } else { None };
+        self.in_use(models, shine).map(|(_, reach)| reach)
+    }
+
     /// The slot of what is in use of the same sort.
     pub fn rival(&self, models: &Models, of: Does) -> Option<usize> {
         let is_alike =

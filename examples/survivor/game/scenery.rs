@@ -34,9 +34,8 @@ pub struct Scenery<'w, 's> {
 }
 
 impl Scenery<'_, '_> {
-    /// A map file may have terrain that has no model.
     pub fn at(&self, position: Position) -> Option<&Ground> {
-        self.models.terrain.get(&self.places.terrain(position)?.name)
+        self.models.ground(self.places.terrain(position)?)
     }
 
     pub fn has_hands(&self, actor: Entity) -> Result<(), SceneryRefusal> {

@@ -4,9 +4,8 @@ use bevy::prelude::*;
 use bevy_troupe::{history::ContinueOffer, prelude::*};
 
 use super::{
-    dialogs::{text, title},
-    log::{ALARM, BAD, FAINT, PLAIN},
     score::{HighScores, Score},
+    style::{ALARM, BAD, FAINT, PLAIN, text, title},
 };
 
 pub fn plugin(app: &mut App) {

@@ -10,8 +10,8 @@ use bevy_troupe::{
 use serde::{Deserialize, Serialize};
 
 use super::{
-    clock::Squint,
     creatures::Kind,
+    eyes::Squint,
     models::Models,
     news::{News, What},
     scenery::Scenery,
@@ -89,7 +89,7 @@ pub fn dig(town: &Grid, models: &Models, dice: &mut Stream) -> Result<Option<Gri
     let is_manhole: Vec<_> = town
         .palette()
         .iter()
-        .map(|terrain| models.terrain.get(&terrain.name).is_some_and(|ground| ground.ladder))
+        .map(|terrain| models.ground(terrain).is_some_and(|ground| ground.ladder))
         .collect();
     let manholes: Vec<_> = town
         .cells()

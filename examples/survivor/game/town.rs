@@ -98,7 +98,7 @@ impl Builder<'_> {
             self.set(IVec2::new(lanes.max.x, y), "avenue")?;
         }
         for kerb in [block.min.y - 1, block.max.y + 1] {
-            let parked = self.cell_in(block).with_y(kerb);
+            let parked = cell_in(block, self.dice).with_y(kerb);
             self.set(parked, "car")?;
         }
         self.set(lanes.min, "manhole")?;
@@ -109,7 +109,7 @@ impl Builder<'_> {
     }
 
     fn park(&mut self, lot: IRect) -> Built {
-        let pond = self.cell_in(lot.inflate(-5));
+        let pond = cell_in(lot.inflate(-5), self.dice);
         for cell in cells_in(lot) {
             let offset = (cell - pond) * IVec2::new(2, 3);
             if offset.length_squared() < 60 {
@@ -167,16 +167,16 @@ impl Builder<'_> {
 
     fn plant(&mut self, area: IRect, trees: u32) -> Built {
         for _ in 0..trees {
-            let cell = self.cell_in(area);
+            let cell = cell_in(area, self.dice);
             self.set(cell, "tree")?;
         }
         Ok(())
     }
+}
 
-    fn cell_in(&mut self, area: IRect) -> IVec2 {
-        IVec2::new(
-            self.dice.random_range(area.min.x..=area.max.x),
-            self.dice.random_range(area.min.y..=area.max.y),
-        )
-    }
+pub fn cell_in(area: IRect, dice: &mut Stream) -> IVec2 {
+    IVec2::new(
+        dice.random_range(area.min.x..=area.max.x),
+        dice.random_range(area.min.y..=area.max.y),
+    )
 }

@@ -4,10 +4,10 @@ use super::*;
 use crate::example::game::{
     firearms::{Fire, Throw},
     infection::{Infect, Infection},
-    loot::Use,
     melee::{Cause, Remains, Wound},
     pack::Item,
     score::Score,
+    uses::Use,
 };
 
 fn wounded(game: &mut TestGame) -> Vec<bool> {

@@ -6,10 +6,11 @@ use super::*;
 use crate::example::game::{
     clock::{HOUR, TURN},
     firearms::Fire,
-    loot::{Discard, Use},
+    loot::Discard,
     needs::{Needs, Sleep},
     pack::Item,
     score::Score,
+    uses::Use,
     walking::Sprint,
 };
 

@@ -76,7 +76,7 @@ pub fn delve(hour: u64) -> impl Behaviour {
         let (models, grid) = (models(situation), situation.grid);
         let is_ladder = |at: Position| {
             grid.get(at.cell)
-                .and_then(|terrain| models.terrain.get(&terrain.name))
+                .and_then(|terrain| models.ground(terrain))
                 .is_some_and(|ground| ground.ladder)
         };
         situation.step_to_nearest(40, is_ladder)

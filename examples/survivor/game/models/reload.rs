@@ -5,8 +5,8 @@ use bevy_troupe::prelude::*;
 
 use super::{
     super::{
-        clock::sight_of,
         creatures::{Health, Kind},
+        eyes::sight_of,
         melee::Remains,
         pack::{Item, Pack},
     },
