@@ -1,4 +1,4 @@
-//! Alpha-beta search, one move deeper each time until the budget is spent.
+//! Alpha-beta search, deeper and deeper until the budget is spent.
 
 use bevy::platform::collections::HashMap;
 use troupe_referee::{Seat, Stream};
@@ -37,14 +37,16 @@ pub(super) fn best<G: Game>(
     dice: &mut Stream,
 ) -> Option<G::Move> {
     let mut search = Search::<G> {
-        known: HashMap::new(),
+        known: HashMap::with_capacity(400),
         plies: Vec::new(),
         positions_left: budget.positions,
         has_horizon: true,
         dice,
     };
-    for depth in 0..usize::from(budget.depth) {
-        search.plies.push(Default::default());
+    let deepest = usize::from(budget.depth);
+    // A shallow round teaches the next too little to pay for itself.
+    for depth in (0..deepest).filter(|&depth| !matches!(depth, 2 | 4) || depth + 1 == deepest) {
+        search.plies.resize_with(depth + 1, Default::default);
         search.has_horizon = false;
         let mut alpha = -2 * WIN;
         for index in 0..moves.len() {
