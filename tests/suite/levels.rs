@@ -20,7 +20,7 @@ proptest! {
         let (mut game, levels) = two_levels();
         let mut cut = game.snapshot();
         for (edit, which, level, x, y) in edits {
-            let position = levels[level].at(IVec2::new(x, y));
+            let position = levels[level].at(2 * IVec2::new(x, y));
             let ids = game.all::<Id, With<Position>>();
             let entity = (!ids.is_empty()).then(|| game.resource::<Ids>().entity(*which.get(&ids)).unwrap());
             match (edit, entity) {

@@ -4,19 +4,19 @@ use bevy_math::IVec2;
 
 use crate::Grid;
 
-/// A value for each block of 8 by 8 cells, for an index that needs no size in advance. It grows to
-/// hold the blocks that are written.
+/// A value for each square block of cells, 8 a side by default, for an index that needs no size in
+/// advance. It grows to hold the blocks that are written.
 #[derive(Clone, Debug, Default)]
-pub struct Blocks<T> {
+pub struct Blocks<T, const BITS: i32 = 3> {
     size: IVec2,
     rows: Vec<T>,
     /// Those that no grid has.
     outside: BTreeMap<[i32; 2], T>,
 }
 
-impl<T: Default> Blocks<T> {
+impl<T: Default, const BITS: i32> Blocks<T, BITS> {
     /// A cell's block is the cell shifted right by this.
-    pub const BITS: i32 = 3;
+    pub const BITS: i32 = BITS;
 
     #[inline]
     fn index(&self, block: IVec2) -> Option<usize> {

@@ -32,13 +32,23 @@ impl Line {
 
     /// The line gets through on either side, but once it has grazed a wall, that side stays in shadow.
     fn lit_side(self, grid: &Grid) -> Option<usize> {
-        let mut lit = [true; 2];
-        for row in 1..self.depth {
-            let cells = self.at(row);
-            lit = [0, 1].map(|side| lit[side] && grid.is_transparent(cells[side]));
-            lit.contains(&true).then_some(())?;
+        let clear = &grid.lookup.transparent[0];
+        let is_clear = |bit| clear.ahead(bit) & 1 != 0;
+        let mut bit = clear.bit(self.from);
+        let [forward, aside] =
+            [self.forward, self.forward.perp()].map(|way| clear.bit(self.from + way) - bit);
+        // It follows `at` from row to row, with no division.
+        let (mut halves, whole, mut left, mut right) = (self.depth, 2 * self.depth, true, true);
+        for _ in 1..self.depth {
+            halves += 2 * self.column;
+            let drift = i32::from(halves >= whole) - i32::from(halves < 0);
+            halves -= drift * whole;
+            bit += forward + drift * aside;
+            left &= is_clear(bit - aside * i32::from(halves == 0));
+            right &= is_clear(bit);
+            (left | right).then_some(())?;
         }
-        Some(usize::from(!lit[0]))
+        Some(usize::from(!left))
     }
 }
 

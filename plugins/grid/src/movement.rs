@@ -33,16 +33,27 @@ impl Movement {
     /// What the step from a cell costs, or `None` if it is not allowed.
     #[inline]
     pub fn step_cost(self, grid: &Grid, from: IVec2, direction: Direction) -> Option<u64> {
-        let offset = direction.offset();
-        let toll = grid.toll(from.wrapping_add(offset));
-        let has_room = || {
-            [offset.with_x(0), offset.with_y(0)].iter().all(|&side| grid.is_walkable(from + side))
-        };
-        let is_allowed = toll > 0
-            && (!direction.is_diagonal()
-                || self == Self::Diagonal
-                || (self == Self::DiagonalAroundCorners && has_room()));
-        is_allowed.then_some(Self::base_cost(direction) * toll)
+        let toll = grid.toll(from.wrapping_add(direction.offset()));
+        (toll > 0 && self.has_room(grid, from, direction))
+            .then_some(Self::base_cost(direction) * toll)
+    }
+
+    /// Whether a step can be taken. It reads an eighth of the memory that its cost does.
+    #[inline]
+    pub fn allows(self, grid: &Grid, from: IVec2, direction: Direction) -> bool {
+        let to = from.wrapping_add(direction.offset());
+        grid.index(to).is_some()
+            && grid.lookup.rows().has(to)
+            && self.has_room(grid, from, direction)
+    }
+
+    #[inline]
+    fn has_room(self, grid: &Grid, from: IVec2, direction: Direction) -> bool {
+        let sides = [direction.offset().with_x(0), direction.offset().with_y(0)];
+        !direction.is_diagonal()
+            || self == Self::Diagonal
+            || (self == Self::DiagonalAroundCorners
+                && sides.iter().all(|&side| grid.is_walkable(from + side)))
     }
 
     #[inline]

@@ -69,9 +69,8 @@ impl Scent {
         let here = self.strength(cell, now);
         let ways =
             movement.directions().iter().map(|&way| (self.strength(cell + way.offset(), now), way));
-        let stronger = ways.filter(|&(strength, way)| {
-            strength > here && movement.step_cost(grid, cell, way).is_some()
-        });
+        let stronger =
+            ways.filter(|&(strength, way)| strength > here && movement.allows(grid, cell, way));
         stronger.max().map(|(_, way)| way)
     }
 

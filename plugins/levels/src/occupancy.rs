@@ -2,15 +2,15 @@ use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
-use smallvec::SmallVec;
 use troupe_grid::Blocks;
 use troupe_referee::Id;
 
 use crate::{LevelId, Position, Solid};
 
-/// Each block's occupants, sorted by id. Most have one at most, and take no allocation.
-type Block = SmallVec<Occupant, 1>;
-type Index = Blocks<Block>;
+/// Each block's occupants, by row, column and id. Blocks are large, so that a look round reads a
+/// few runs of memory and not many scattered ones.
+type Block = Vec<Occupant>;
+type Index = Blocks<Block, 5>;
 
 /// An entity at a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,8 +36,8 @@ impl Occupancy {
     /// The entities at a position, oldest first.
     #[inline]
     pub fn at(&self, position: Position) -> impl Iterator<Item = Occupant> {
-        block(self.index(position.level), position.cell >> Index::BITS)
-            .filter(move |other| other.cell == position.cell)
+        let block = block(self.index(position.level), position.cell >> Index::BITS);
+        from(block, position.cell).take_while(move |other| other.cell == position.cell)
     }
 
     /// The entities in an area of a level. Both corners are included.
@@ -47,7 +47,9 @@ impl Occupancy {
             (self.index(level), area.min >> Index::BITS, area.max >> Index::BITS);
         (first.y..last.y + 1)
             .flat_map(move |y| (first.x..last.x + 1).map(move |x| IVec2::new(x, y)))
-            .flat_map(move |place| block(index, place))
+            .flat_map(move |place| {
+                from(block(index, place), area.min).take_while(move |it| it.cell.y <= area.max.y)
+            })
             .filter(move |occupant| area.contains(occupant.cell))
     }
 
@@ -76,8 +78,29 @@ impl Occupancy {
 }
 
 #[inline]
-fn block(index: Option<&Index>, place: IVec2) -> impl Iterator<Item = Occupant> {
-    index.and_then(|index| index.get(place)).map_or(&[][..], Block::as_slice).iter().copied()
+fn block(index: Option<&Index>, place: IVec2) -> &[Occupant] {
+    index.and_then(|index| index.get(place)).map_or(&[], Block::as_slice)
+}
+
+/// A number that puts cells in the order of reading.
+#[inline]
+fn rank(cell: IVec2) -> i64 {
+    (i64::from(cell.y) << 32).wrapping_add(i64::from(cell.x) - i64::from(i32::MIN))
+}
+
+#[inline]
+fn start(block: &[Occupant], cell: IVec2) -> usize {
+    block.partition_point(|other| rank(other.cell) < rank(cell))
+}
+
+/// The occupants of a cell and of those that follow it.
+#[inline]
+fn from(block: &[Occupant], cell: IVec2) -> impl Iterator<Item = Occupant> {
+    block[start(block, cell)..].iter().copied()
+}
+
+fn find(block: &[Occupant], cell: IVec2, entity: Entity) -> Option<usize> {
+    (start(block, cell)..block.len()).find(|&place| block[place].entity == entity)
 }
 
 pub(crate) fn enter(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
@@ -87,7 +110,8 @@ pub(crate) fn enter(mut world: DeferredWorld, HookContext { entity, .. }: HookCo
         && let Some(mut occupancy) = world.get_resource_mut::<Occupancy>()
     {
         let block = occupancy.block_mut(position);
-        let place = block.partition_point(|other| other.id < id);
+        let own = (rank(position.cell), id);
+        let place = block.partition_point(|other| (rank(other.cell), other.id) < own);
         block.insert(place, Occupant { id, entity, cell: position.cell, is_solid });
     }
 }
@@ -95,8 +119,10 @@ pub(crate) fn enter(mut world: DeferredWorld, HookContext { entity, .. }: HookCo
 pub(crate) fn leave(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     if let Some(&position) = world.get::<Position>(entity)
         && let Some(mut occupancy) = world.get_resource_mut::<Occupancy>()
+        && let block = occupancy.block_mut(position)
+        && let Some(place) = find(block, position.cell, entity)
     {
-        occupancy.block_mut(position).retain(|other| other.entity != entity);
+        block.remove(place);
     }
 }
 
@@ -106,9 +132,9 @@ pub(crate) fn set_solid<const IS_SOLID: bool>(
 ) {
     if let Some(&position) = world.get::<Position>(entity)
         && let Some(mut occupancy) = world.get_resource_mut::<Occupancy>()
-        && let Some(own) =
-            occupancy.block_mut(position).iter_mut().find(|other| other.entity == entity)
+        && let block = occupancy.block_mut(position)
+        && let Some(place) = find(block, position.cell, entity)
     {
-        own.is_solid = IS_SOLID;
+        block[place].is_solid = IS_SOLID;
     }
 }

@@ -84,6 +84,17 @@ proptest! {
     }
 
     #[test]
+    fn a_step_is_allowed_just_where_it_has_a_cost(seed: u64, movement in 0..3_usize) {
+        let (mut scene, movement) = (Scene::new(seed), MOVEMENTS[movement]);
+        let (from, grid) = (scene.edit().cell(), &scene.grid);
+        for &way in movement.directions() {
+            let cost = plain_step(grid, movement, from, way.offset());
+            prop_assert_eq!(movement.step_cost(grid, from, way), cost);
+            prop_assert_eq!(movement.allows(grid, from, way), cost.is_some());
+        }
+    }
+
+    #[test]
     fn a_distance_map_leads_to_the_best_goal_within_its_limit(seed: u64, handicaps in vec(0..3_u64, 0..5), movement in 0..3_usize, limit in 0..20_000_u64) {
         let (mut scene, movement, mut map) = (Scene::new(seed), MOVEMENTS[movement], DistanceMap::default());
         for limit in [u64::MAX, limit] {

@@ -96,22 +96,22 @@ pub fn fortify() -> impl Behaviour {
         ((is_night || !situation.enemies().is_empty()) && is_indoors(situation)).then_some(())?;
         let is_opening =
             |at| ground(situation, at).is_some_and(|ground| ground.barricades.is_some());
-        let deed =
-            Direction::ALL.into_iter().find_map(|way| match ground(situation, here.step(way))? {
-                ground if ground.closes.is_some() => Some(AnyAction::from(Close(way))),
-                ground
-                    if ground.movable
-                        && is_night
-                        && is_opening(here.step(way).step(way).step(way)) =>
-                {
-                    Some(Push(way).into())
-                }
-                _ => None,
-            });
+        let floor = situation.grid.id(here.cell);
+        let mut ways = Direction::ALL
+            .into_iter()
+            .filter(|&way| situation.grid.id(here.step(way).cell) != floor);
+        let deed = ways.find_map(|way| match ground(situation, here.step(way))? {
+            ground if ground.closes.is_some() => Some(AnyAction::from(Close(way))),
+            ground
+                if ground.movable && is_night && is_opening(here.step(way).step(way).step(way)) =>
+            {
+                Some(Push(way).into())
+            }
+            _ => None,
+        });
         deed.and_then(|deed| situation.allowed(deed)).or_else(|| {
-            planks(situation.own()?, models(situation))
-                .ok()
-                .filter(|_| is_night && situation.enemies().is_empty())?;
+            (is_night && situation.enemies().is_empty()).then_some(())?;
+            planks(situation.own()?, models(situation)).ok()?;
             board_up.consider(situation)
         })
     }
