@@ -1,6 +1,14 @@
 //! Keeps each step's messages from the next step, and gives all of them to Output.
 
-use bevy::{ecs::message::MessageRegistry, prelude::*};
+use std::sync::LazyLock;
+
+use bevy::{
+    ecs::{
+        message::MessageRegistry,
+        schedule::{InternedScheduleLabel, ScheduleLabel},
+    },
+    prelude::*,
+};
 
 use crate::{Step, sanction_writes};
 
@@ -34,9 +42,8 @@ struct Buffer<M> {
 
 impl<M: Message> Channel for Buffer<M> {
     fn set_aside(&mut self, world: &mut World) {
-        let mut live = world.resource_mut::<Messages<M>>();
-        if !live.is_empty() {
-            self.earlier.extend(live.drain());
+        if !world.resource::<Messages<M>>().is_empty() {
+            self.earlier.extend(world.resource_mut::<Messages<M>>().drain());
         }
     }
 
@@ -120,7 +127,8 @@ pub fn run_step(world: &mut World, prepare: impl FnOnce(&mut World)) {
     if has_next_step {
         each_next_step(world, |channel, world| channel.note_arrivals(world));
     }
-    world.run_schedule(Step);
+    static STEP: LazyLock<InternedScheduleLabel> = LazyLock::new(|| Step.intern());
+    world.run_schedule(*STEP);
     if has_next_step {
         divert_next_step(world);
     }

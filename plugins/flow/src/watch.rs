@@ -46,7 +46,9 @@ impl Watch {
 
 /// Says that the running system changes game state by right, as a step or a restore does.
 pub fn sanction_writes(world: &mut World) {
-    world.resource_mut::<Watch>().sanctions += 1;
+    if cfg!(debug_assertions) {
+        world.resource_mut::<Watch>().sanctions += 1;
+    }
 }
 
 /// Wraps the game's systems that have `Commands` or the whole `World`.

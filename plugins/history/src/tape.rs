@@ -26,7 +26,7 @@ pub(crate) type Checksums = Vec<(String, Checksum)>;
 /// Everything from outside that went into one step.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StepRecord {
-    pub(crate) inputs: Vec<SeatInput>,
+    pub(crate) inputs: Arc<[SeatInput]>,
     pub(crate) switches: Switches,
     /// A hash of the counters after it. It costs nothing, and shows most divergences at once.
     pub(crate) pulse: u16,

@@ -173,10 +173,10 @@ fn take_back_step(world: &mut World) {
     set_switches(world, &switches);
 }
 
-fn note_step(world: &mut World, inputs: &[SeatInput]) {
+fn note_step(world: &mut World, inputs: &Arc<[SeatInput]>) {
     let step = world.resource::<Progress>().steps;
     let record = StepRecord {
-        inputs: inputs.to_vec(),
+        inputs: inputs.clone(),
         switches: History::switches(world),
         pulse: pulse(world),
     };

@@ -34,6 +34,7 @@ mod symbol;
 mod table;
 mod think;
 mod turn;
+mod usher;
 mod verdict;
 
 use bevy::{prelude::*, time::TimePlugin};

@@ -1,18 +1,13 @@
 //! Works out what the next step is: how much time passes, and who acts.
 
-use std::collections::VecDeque;
-
 use bevy::{ecs::system::SystemParam, prelude::*};
 use troupe_modules::Findings;
 
 use crate::{
-    Agenda, AnyAction, Clock, Frozen, Id, Progress, RefereeRefusal, Refusal, Refused, Seat, Seats,
-    Turn,
-    act::Context,
-    agenda,
-    brain::{ATTEMPTS, Brains, HasBrain},
-    resolve::with_referee,
-    think::{Asking, Due},
+    Agenda, AnyAction, Clock, Frozen, Id, Progress, Seat, Seats, Turn, agenda,
+    brain::HasBrain,
+    think::Due,
+    usher::{Source, Usher},
 };
 
 /// The actions of the running step, from the referee's preparation to [`apply_actions`](crate::resolve::apply_actions).
@@ -68,10 +63,10 @@ pub(crate) struct Actors<'w, 's> {
 
 /// A seat that may act in the next step.
 pub(crate) struct Candidate {
-    seat: Seat,
-    id: Id,
-    actor: Entity,
-    takes_turns: bool,
+    pub(crate) seat: Seat,
+    pub(crate) id: Id,
+    pub(crate) actor: Entity,
+    pub(crate) takes_turns: bool,
 }
 
 impl Actors<'_, '_> {
@@ -103,7 +98,7 @@ impl Actors<'_, '_> {
     }
 
     /// Lets time pass, and lists the actors with no seat that are due.
-    pub(crate) fn advance(&mut self, plan: &Plan, clock: Clock, due: &mut Vec<Due>) {
+    pub(crate) fn advance(&mut self, plan: &Plan, clock: Clock) -> Vec<(Id, Entity)> {
         let recover = |mut turn: Mut<Turn>| {
             if plan.ticks > 0 {
                 turn.recover(plan.ticks);
@@ -119,12 +114,13 @@ impl Actors<'_, '_> {
         });
         // Each archetype is mostly in order already, which this sort makes use of.
         order.sort_by_key(|&(id, _)| id);
-        due.extend(order.into_iter().map(|(id, actor)| Due::new(id, actor)));
+        order
     }
 }
 
 pub(crate) fn plan(
     world: &mut World,
+    usher: &mut Usher,
     (wait, candidates): (Option<u64>, Vec<Candidate>),
     mut source: Source,
     clock: Clock,
@@ -154,7 +150,7 @@ pub(crate) fn plan(
     let is_live = matches!(source, Source::Seats { .. });
     let seats = world.resource::<Seats>();
     let wants_bots = is_live && candidates.iter().any(|candidate| seats.is_bot(candidate.seat));
-    let uses_bots = wants_bots && !world.resource::<Brains>().bot.0.is_empty();
+    let uses_bots = wants_bots && usher.has_bot();
     if wants_bots && !uses_bots {
         world.resource::<Findings>().error(
             "the seats were handed to the bot, but the game has none",
@@ -169,7 +165,8 @@ pub(crate) fn plan(
     for candidate in candidates {
         // Two entities of one seat take a step each, so that each action is checked as it comes.
         let is_first = plan.inputs.last().is_none_or(|last| last.seat != Some(candidate.seat));
-        let input = is_first.then(|| source.next_input(world, &candidate, uses_bots)).flatten();
+        let input =
+            is_first.then(|| source.next_input(world, usher, &candidate, uses_bots)).flatten();
         acting |= candidate.takes_turns && input.is_some();
         undecided |= candidate.takes_turns && input.is_none();
         let takes_all = is_fixed && !candidate.takes_turns && input.is_some();
@@ -188,150 +185,25 @@ pub(crate) fn plan(
 }
 
 impl Candidate {
-    fn input(&self, action: Option<AnyAction>) -> Input {
+    pub(crate) fn input(&self, action: Option<AnyAction>) -> Input {
         Input { seat: Some(self.seat), id: self.id, actor: self.actor, action, is_by_bot: false }
     }
-
-    /// Checks an action ahead of its step, and announces a refusal.
-    fn precheck(&self, world: &mut World, action: &AnyAction) -> Result<(), Refusal> {
-        let mut action = action.clone();
-        let context = Context::new(Some(self.actor), *world.resource(), [0; 3]);
-        let verdict =
-            with_referee(world, |world, referee| referee.judge.judge(&mut action, &context, world));
-        let verdict = verdict.unwrap_or_else(|| Err(RefereeRefusal::NotNow.into()));
-        verdict.map(drop).inspect_err(|reason| {
-            let (actor, seat, reason) = (Some(self.id), Some(self.seat), reason.clone());
-            world.write_message(Refused { actor, seat, action, reason });
-        })
-    }
-}
-
-/// Where the seats' actions come from.
-pub(crate) enum Source<'a> {
-    Seats {
-        bots_may_act: bool,
-    },
-    /// What they did when the step first ran: who acted, how, and whether it was the bot.
-    Script(&'a mut VecDeque<(Id, Option<AnyAction>, bool)>),
-}
-
-impl Source<'_> {
-    fn intervention(&mut self, world: &mut World) -> Option<Option<AnyAction>> {
-        match self {
-            Self::Seats { .. } => world.resource_mut::<Seats>().interventions.pop_front().map(Some),
-            Self::Script(script) => {
-                script.pop_front_if(|(id, ..)| *id == Id::default()).map(|(_, action, _)| action)
-            }
-        }
-    }
-
-    fn next_input(
-        &mut self,
-        world: &mut World,
-        candidate: &Candidate,
-        use_bot: bool,
-    ) -> Option<Input> {
-        match self {
-            Self::Seats { .. } => live_input(world, candidate, use_bot),
-            Self::Script(_) => self.further_input(world, candidate),
-        }
-    }
-
-    /// The next action as it is: only a seat's first in a step can be checked ahead.
-    fn further_input(&mut self, world: &mut World, candidate: &Candidate) -> Option<Input> {
-        match self {
-            Self::Seats { .. } => {
-                Some(candidate.input(Some(world.resource_mut::<Seats>().take(candidate.seat)?)))
-            }
-            Self::Script(script) => {
-                let (_, action, is_by_bot) = script.pop_front_if(|(id, ..)| *id == candidate.id)?;
-                Some(Input { is_by_bot, ..candidate.input(action) })
-            }
-        }
-    }
-}
-
-fn live_input(world: &mut World, candidate: &Candidate, use_bot: bool) -> Option<Input> {
-    loop {
-        let mut seats = world.resource_mut::<Seats>();
-        match seats.take(candidate.seat) {
-            None if use_bot && seats.is_bot(candidate.seat) => break,
-            None => return None,
-            Some(action) if candidate.precheck(world, &action).is_ok() => {
-                return Some(candidate.input(Some(action)));
-            }
-            Some(_) => {}
-        }
-    }
-    let mut bot = std::mem::take(&mut world.resource_mut::<Brains>().bot);
-    let (dice, mut chosen, mut refusal) = (*world.resource(), None, None);
-    for attempt in 0..ATTEMPTS {
-        let asking = Asking { dice, attempt, refused: refusal.as_ref() };
-        let due = Due::new(candidate.id, candidate.actor);
-        let Some(action) = bot.ask(due, asking, world).action else { break };
-        refusal = candidate.precheck(world, &action).err();
-        if refusal.is_none() {
-            chosen = Some(action);
-            break;
-        }
-    }
-    world.resource_mut::<Brains>().bot = bot;
-    (chosen.is_some() || candidate.takes_turns)
-        .then(|| Input { is_by_bot: true, ..candidate.input(chosen) })
-}
-
-/// Queues the bot's choice for each seat that it plays and that is due, without a step.
-pub(crate) fn queue_bot_actions(world: &mut World, candidates: Vec<Candidate>) -> bool {
-    let mut bot = std::mem::take(&mut world.resource_mut::<Brains>().bot);
-    let mut has_acted = false;
-    for Candidate { seat, id, actor, .. } in candidates {
-        if world.resource::<Seats>().is_bot(seat)
-            && let Some(action) = bot.ask(Due::new(id, actor), Asking::first(world), world).action
-        {
-            world.resource_mut::<Seats>().submit(seat, action);
-            has_acted = true;
-        }
-    }
-    world.resource_mut::<Brains>().bot = bot;
-    has_acted
 }
 
 /// Starts the planned step: moves the clock on, and lines up the actions.
-pub(crate) fn begin(world: &mut World, time: Time, plan: Plan, due: Vec<Due>) {
+pub(crate) fn begin(world: &mut World, clock: Clock, plan: Plan, due: Vec<(Id, Entity)>) {
     let mut progress = world.resource_mut::<Progress>();
     progress.steps += 1;
     progress.ticks = progress.ticks.saturating_add(plan.ticks);
     progress.settled = plan.is_settling;
     let Progress { steps, ticks, .. } = *progress;
     world.resource_mut::<crate::Dice>().step = steps;
-    *world.resource_mut::<Time>() = time;
+    if plan.ticks > 0 {
+        world.resource_mut::<Time>().advance_to(clock.duration(ticks));
+    }
     let queued = agenda::take_due(world, ticks);
-    *world.resource_mut() = Moment { inputs: plan.inputs, queued, due };
-}
-
-/// Refuses the actions that no step will ever take.
-pub(crate) fn refuse_hopeless(world: &mut World, seated: &[Seat], is_over: bool) {
-    let seats = world.resource_mut::<Seats>().into_inner();
-    if is_over {
-        seats.interventions.clear();
-    }
-    let overflow = std::mem::take(&mut seats.overflow).into_iter();
-    let mut hopeless: Vec<_> =
-        overflow.map(|(seat, action)| (seat, action, RefereeRefusal::Backlog)).collect();
-    for (&seat, queue) in &mut seats.queues {
-        let reason = match seated.contains(&seat) {
-            _ if is_over => RefereeRefusal::GameOver,
-            false => RefereeRefusal::EmptySeat(seat),
-            true => continue,
-        };
-        hopeless.extend(queue.drain(..).map(|action| (seat, action, reason.clone())));
-    }
-    for (seat, action, reason) in hopeless {
-        world.write_message(Refused {
-            actor: None,
-            seat: Some(seat),
-            action,
-            reason: reason.into(),
-        });
-    }
+    let moment = world.resource_mut::<Moment>().into_inner();
+    (moment.inputs, moment.queued) = (plan.inputs, queued);
+    moment.due.clear();
+    moment.due.extend(due.into_iter().map(|(id, actor)| Due::new(id, actor)));
 }

@@ -3,7 +3,10 @@
 use std::any::TypeId;
 
 use bevy::{
-    ecs::system::{RunSystemError, SystemAccess},
+    ecs::{
+        component::ComponentId,
+        system::{RunSystemError, SystemAccess},
+    },
     prelude::*,
 };
 use troupe_flow::{Delegate, FlowGraph};
@@ -24,23 +27,16 @@ use crate::{
 const DEEPEST_CHAIN: usize = 100;
 /// How many consequences one action can have in all.
 const LARGEST_CHAIN: u64 = 1_000_000;
+/// How many actors are [fetched](Due::fetch) at a time.
+const FETCHED_TOGETHER: usize = 32;
 
+/// The referee is lent out of it. `resource_scope` would take longer than a small rule does.
 #[derive(Resource)]
 struct Office(Option<Box<Referee>>);
 
-/// Lends the referee out. `resource_scope` would take longer than a small rule does.
-pub(crate) fn with_referee<R>(
-    world: &mut World,
-    work: impl FnOnce(&mut World, &mut Referee) -> R,
-) -> Option<R> {
-    let mut referee = world.resource_mut::<Office>().0.take()?;
-    let result = Faults::catch(|| work(world, &mut referee));
-    world.resource_mut::<Office>().0 = Some(referee);
-    Some(result.unwrap_or_else(|panic| std::panic::resume_unwind(Box::new(panic))))
-}
-
-pub(crate) struct Referee {
-    pub(crate) judge: Judge,
+struct Referee {
+    judge: Judge,
+    outcome: ComponentId,
     /// Those of the running step.
     dice: Dice,
     audit: Option<fn(&mut World, Option<Verdict>)>,
@@ -93,48 +89,17 @@ pub(crate) fn take_office(world: &mut World) {
         type_of(apply_actions),
         SystemAccess::Shared(own),
     );
-    world.insert_resource(Office(Some(Box::new(Referee {
-        judge,
-        dice: default(),
-        audit: None,
-        applies,
-    }))));
-    world.init_resource::<crate::stepper::Stepper>();
+    let outcome = world.register_component::<Outcome>();
+    let referee = Referee { judge, outcome, dice: default(), audit: None, applies };
+    world.insert_resource(Office(Some(Box::new(referee))));
+    crate::stepper::Stepper::install(world);
 }
 
 pub(crate) fn apply_actions(world: &mut World) {
-    let Moment { inputs, queued, mut due } = std::mem::take(&mut *world.resource_mut());
-    with_referee(world, |world, referee| {
-        let (faults, outcome) =
-            (referee.judge.faults.clone(), world.register_component::<Outcome>());
-        let mark = faults.count();
-        // After a fault the step will be thrown away, and more of it could only fail the same way.
-        let is_over =
-            |world: &World| world.contains_resource_by_id(outcome) || faults.count() > mark;
-        (referee.dice, referee.audit) = (*world.resource(), world.resource::<Audit>().0);
-        referee.audit.inspect(|audit| audit(world, None));
-        // Seats go first: theirs were checked against the state as it is now.
-        for (number, input) in (1..).zip(inputs) {
-            if !is_over(world) {
-                referee.play_seat(world, number, input);
-            }
-        }
-        for (serial, actor, action) in queued {
-            if !is_over(world) {
-                // A refusal has been announced, and nobody is there to try again.
-                let entity = |id| world.resource::<Ids>().entity(id).unwrap_or(Entity::PLACEHOLDER);
-                let actor = Doer::find(world, actor.map(entity));
-                let _ = referee.resolve(world, actor, None, action, [0, serial]);
-            }
-        }
-        for due in due.drain(..) {
-            if !is_over(world) {
-                referee.play_brain(world, due);
-            }
-        }
-    });
-    // The next step uses its memory again.
-    world.resource_mut::<Moment>().due = due;
+    let Some(mut referee) = world.resource_mut::<Office>().0.take() else { return };
+    let result = Faults::catch(|| referee.play(world));
+    world.resource_mut::<Office>().0 = Some(referee);
+    result.unwrap_or_else(|panic| std::panic::resume_unwind(Box::new(panic)));
 }
 
 /// Who does an action.
@@ -160,6 +125,44 @@ impl Doer {
 }
 
 impl Referee {
+    fn play(&mut self, world: &mut World) {
+        let Moment { inputs, queued, mut due } = std::mem::take(&mut *world.resource_mut());
+        let mark = self.judge.faults.count();
+        // After a fault the step will be thrown away, and more of it could only fail the same way.
+        let is_over = |referee: &Self, world: &World| {
+            world.contains_resource_by_id(referee.outcome) || referee.judge.faults.count() > mark
+        };
+        (self.dice, self.audit) = (*world.resource(), world.resource::<Audit>().0);
+        self.audit.inspect(|audit| audit(world, None));
+        // Seats go first: theirs were checked against the state as it is now.
+        for (number, input) in (1..).zip(inputs) {
+            if !is_over(self, world) {
+                self.play_seat(world, number, input);
+            }
+        }
+        for (serial, actor, action) in queued {
+            if !is_over(self, world) {
+                // A refusal has been announced, and nobody is there to try again.
+                let entity = |id| world.resource::<Ids>().entity(id).unwrap_or(Entity::PLACEHOLDER);
+                let actor = Doer::find(world, actor.map(entity));
+                let _ = self.resolve(world, actor, None, action, [0, serial]);
+            }
+        }
+        for batch in due.chunks_mut(FETCHED_TOGETHER) {
+            batch.iter().for_each(|due| due.fetch(world));
+            for due in batch {
+                if !is_over(self, world) {
+                    self.play_brain(world, due);
+                }
+            }
+        }
+        if due.capacity() > 0 {
+            // The next step uses its memory again.
+            due.clear();
+            world.resource_mut::<Moment>().due = due;
+        }
+    }
+
     fn play_seat(
         &mut self,
         world: &mut World,
@@ -177,7 +180,7 @@ impl Referee {
         }
     }
 
-    fn play_brain(&mut self, world: &mut World, mut due: Due) {
+    fn play_brain(&mut self, world: &mut World, due: &mut Due) {
         let (id, actor) = (due.id, due.actor);
         if !world.get_entity(actor).is_ok_and(|actor| !actor.contains::<Frozen>()) {
             return;
@@ -199,7 +202,7 @@ impl Referee {
                 Err(refusal) if attempt < ATTEMPTS => {
                     let asking = Asking { dice: self.dice, attempt, refused: Some(&refusal) };
                     let mut worker = std::mem::take(&mut world.resource_mut::<Brains>().workers[0]);
-                    due = worker.ask(Due::new(id, actor), asking, world);
+                    *due = worker.ask(Due::new(id, actor), asking, world);
                     world.resource_mut::<Brains>().workers[0] = worker;
                 }
                 Err(_) => {}

@@ -9,10 +9,11 @@ use troupe_modules::{Findings, ModuleHandle, Modules};
 
 use crate::{
     Id, Outcome, StoredAction,
-    moment::{Input, NoPlan, Source},
+    moment::{Input, NoPlan},
     rulebook::Rulebook,
     state::StateRegistry,
     stepper,
+    usher::Source,
 };
 
 /// What one seat did in a step.
@@ -34,7 +35,7 @@ pub enum GameEvent<'a> {
     /// A snapshot has been restored.
     Restored,
     /// A step has run to its end, with these inputs.
-    Stepped(&'a [SeatInput]),
+    Stepped(&'a Arc<[SeatInput]>),
     /// A step has failed halfway. A listener that can, restores the state from before it.
     Abandoned,
 }
@@ -53,7 +54,7 @@ pub(crate) fn announce(world: &mut World, event: GameEvent) {
     world.resource::<Listeners>().0.clone().iter().for_each(|listener| listener(world, event));
 }
 
-pub(crate) fn note_inputs(world: &World, inputs: &[Input]) -> Vec<SeatInput> {
+pub(crate) fn note_inputs(world: &World, inputs: &[Input]) -> Arc<[SeatInput]> {
     let store = |action: &crate::AnyAction| {
         world.resource::<Rulebook>().store(action).or_else(|| {
             let problem = format!("the action `{}` cannot be recorded", action.type_name());
@@ -69,7 +70,7 @@ pub(crate) fn note_inputs(world: &World, inputs: &[Input]) -> Vec<SeatInput> {
         is_by_bot: input.is_by_bot,
     };
     let is_heard = !inputs.is_empty() && !world.resource::<Listeners>().0.is_empty();
-    if is_heard { inputs.iter().map(note).collect() } else { Vec::new() }
+    if is_heard { inputs.iter().map(note).collect() } else { Arc::default() }
 }
 
 /// Why a step could not be run with the inputs that it once had.

@@ -1,15 +1,17 @@
 //! The Process phase: runs as many steps as this frame is due.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use bevy::{ecs::system::SystemState, platform::time::Instant, prelude::*};
 use troupe_flow::{clear_channels, publish_channels, run_step};
 use troupe_modules::{Faults, KeepAwake, Modules};
 
 use crate::{
-    Clock, GameEvent, NewGame, NextGame, Outcome, Pace, Progress, Seat, Seats, Status, game,
-    moment::{self, Actors, NoPlan, Source},
+    Clock, GameEvent, NewGame, NextGame, Outcome, Pace, Progress, Seat, SeatInput, Seats, Status,
+    game,
+    moment::{self, Actors, NoPlan},
     script,
+    usher::{self, Source, Usher},
 };
 
 /// How long a step took in real time, its brains and bots included.
@@ -62,14 +64,13 @@ pub(crate) fn run_steps(
     }
     let mut steps_run = 0;
     let status = loop {
-        let steps = world.resource::<Progress>().steps;
         // A listener may have paused the game in the last step.
         let &Pace { paused, owes_step, .. } = world.resource();
         if world.contains_resource::<Outcome>() {
             break Status::Over;
         } else if is_halted
             || (paused && !owes_step)
-            || pace.stop_at.is_some_and(|last| steps >= last)
+            || pace.stop_at.is_some_and(|last| world.resource::<Progress>().steps >= last)
         {
             break Status::Stopped;
         } else if is_held {
@@ -106,7 +107,7 @@ pub(crate) fn run_steps(
     };
 
     let seated: Vec<_> = seats.iter(world).copied().collect();
-    moment::refuse_hopeless(world, &seated, status == Status::Over);
+    usher::refuse_hopeless(world, &seated, status == Status::Over);
     publish_channels(world);
     world.resource_mut::<Status>().set_if_neq(status);
     let is_moving = is_real_time && status == Status::Running && !pace.held;
@@ -117,61 +118,85 @@ pub(crate) fn run_steps(
     }
 }
 
-#[derive(Resource)]
-pub(crate) struct Stepper(Option<SystemState<Actors<'static, 'static>>>);
+/// All that a step needs besides the game, in one place, since each resource takes time to find.
+pub(crate) struct Stepper {
+    actors: SystemState<Actors<'static, 'static>>,
+    usher: Usher,
+}
 
-impl FromWorld for Stepper {
-    fn from_world(world: &mut World) -> Self {
-        Self(Some(SystemState::new(world)))
+#[derive(Resource)]
+struct Lodge(Option<Box<Stepper>>);
+
+impl Stepper {
+    pub(crate) fn install(world: &mut World) {
+        let stepper = Self { actors: SystemState::new(world), usher: Usher::new(world) };
+        world.insert_resource(Lodge(Some(Box::new(stepper))));
+    }
+
+    fn lend<R>(world: &mut World, work: impl FnOnce(&mut World, &mut Self) -> R) -> Option<R> {
+        let mut stepper = world.resource_mut::<Lodge>().0.take()?;
+        let result = work(world, &mut stepper);
+        world.resource_mut::<Lodge>().0 = Some(stepper);
+        Some(result)
     }
 }
 
 /// Lets the bot choose for a guest, with dice of its own. Says whether it has.
 fn advise_guest(world: &mut World) -> bool {
-    let Some(mut actors) = world.resource_mut::<Stepper>().0.take() else { return false };
-    let due = actors.get_mut(world).map(|actors| actors.look_ahead(Clock::Turns).1);
-    world.resource_mut::<Stepper>().0 = Some(actors);
     troupe_flow::sanction_writes(world);
     let (seed, step) = (world.resource::<NextGame>().seed, world.resource::<Progress>().steps);
     world.insert_resource(crate::Dice { seed, step });
-    moment::queue_bot_actions(world, due.unwrap_or_default())
+    let advise = |world: &mut World, Stepper { actors, usher }: &mut Stepper| {
+        let due = actors.get_mut(world).map(|actors| actors.look_ahead(Clock::Turns).1);
+        usher.queue_bot_actions(world, due.unwrap_or_default())
+    };
+    Stepper::lend(world, advise).unwrap_or(false)
 }
 
 /// Runs one step if one can run, and says whether the bot had a turn in it.
 pub(crate) fn step(world: &mut World, source: Source) -> Result<bool, NoPlan> {
-    let mut actors = world.resource_mut::<Stepper>().0.take().ok_or(NoPlan::Human)?;
-    let (clock, progress @ Progress { ticks, .. }) =
-        (*world.resource::<Clock>(), *world.resource());
-    let mut time = clock.time(ticks);
-    // Checks and bots are asked ahead of the step, and must not see the frame's time either.
-    let outside_time = std::mem::replace(&mut *world.resource_mut::<Time>(), time);
-    let ahead = actors.get_mut(world).map(|actors| actors.look_ahead(clock)).unwrap_or_default();
-    let stepped = moment::plan(world, ahead, source, clock, progress).map(|plan| {
-        let (has_bot_turn, inputs) = (plan.has_bot_turn, script::note_inputs(world, &plan.inputs));
-        let mark = world.resource::<Faults>().count();
-        run_step(world, |world| {
-            let mut due = std::mem::take(&mut world.resource_mut::<moment::Moment>().due);
-            due.clear();
-            actors
-                .get_mut(world)
-                .into_iter()
-                .for_each(|mut actors| actors.advance(&plan, clock, &mut due));
-            if plan.ticks > 0 {
-                time.advance_to(clock.duration(ticks.saturating_add(plan.ticks)));
-            }
-            moment::begin(world, time, plan, due);
-        });
-        (has_bot_turn, inputs, mark)
-    });
-    *world.resource_mut::<Time>() = outside_time;
-    world.resource_mut::<Stepper>().0 = Some(actors);
-    let (has_bot_turn, inputs, mark) = stepped?;
-    if world.resource::<Faults>().count() > mark {
+    let stepped = Stepper::lend(world, |world, stepper| stepper.step(world, source));
+    let Stepped { has_bot_turn, inputs, failure } = stepped.unwrap_or(Err(NoPlan::Human))?;
+    if let Some(mark) = failure {
         abandon_step(world, mark);
         return Err(NoPlan::Fault);
     }
     script::announce(world, GameEvent::Stepped(&inputs));
     Ok(has_bot_turn)
+}
+
+struct Stepped {
+    has_bot_turn: bool,
+    inputs: Arc<[SeatInput]>,
+    /// If it has failed, how many faults there were before it.
+    failure: Option<usize>,
+}
+
+impl Stepper {
+    fn step(&mut self, world: &mut World, source: Source) -> Result<Stepped, NoPlan> {
+        let Self { actors, usher } = self;
+        let (clock, progress) = (*world.resource::<Clock>(), *world.resource::<Progress>());
+        // Checks and bots are asked ahead of the step, and must not see the frame's time either.
+        let outside_time =
+            std::mem::replace(&mut *world.resource_mut::<Time>(), clock.time(progress.ticks));
+        let ahead = actors.get_mut(world).map(|actors| actors.look_ahead(clock));
+        let plan = moment::plan(world, usher, ahead.unwrap_or_default(), source, clock, progress);
+        let stepped = plan.map(|plan| {
+            let (has_bot_turn, mark) = (plan.has_bot_turn, usher.faults().count());
+            let inputs = script::note_inputs(world, &plan.inputs);
+            run_step(world, |world| {
+                let due = actors.get_mut(world).map(|mut actors| actors.advance(&plan, clock));
+                moment::begin(world, clock, plan, due.unwrap_or_default());
+            });
+            Stepped {
+                has_bot_turn,
+                inputs,
+                failure: (usher.faults().count() > mark).then_some(mark),
+            }
+        });
+        *world.resource_mut::<Time>() = outside_time;
+        stepped
+    }
 }
 
 /// A step has failed halfway, and nothing has put the game back. Its state cannot be played on or

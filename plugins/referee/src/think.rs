@@ -3,7 +3,7 @@
 use bevy::{ecs::component::Mutable, prelude::*};
 use smallbox::{SmallBox, smallbox, space::S8};
 
-use crate::{AnyAction, Dice, Id, Refusal, Stream};
+use crate::{AnyAction, Dice, Id, Refusal, Stream, Turn};
 
 /// The first parameter of a brain or a bot: who is to decide, and what it remembers.
 pub struct Think<'a, M = ()> {
@@ -97,6 +97,16 @@ pub(crate) struct Due {
 impl Due {
     pub(crate) fn new(id: Id, actor: Entity) -> Self {
         Self { id, actor, action: None, remember: None }
+    }
+
+    /// Brings the actor into the processor's cache. In a short loop these reads overlap, where the
+    /// rules would wait for each in turn.
+    #[inline]
+    pub(crate) fn fetch(&self, world: &World) {
+        let own = world
+            .get_entity(self.actor)
+            .map(|it| (it.get::<Turn>().copied(), it.get::<Id>().copied()));
+        std::hint::black_box((own.ok(), self.action.is_some(), self.remember.is_some()));
     }
 }
 

@@ -79,8 +79,12 @@ impl Builder<'_> {
                 self.switches = reader.value::<Vec<(String, ModuleState)>>(payload)?.into()
             }
             (STEP, Some(tape)) => {
-                let (pulse, inputs) = reader.value(payload)?;
-                tape.push(StepRecord { inputs, switches: self.switches.clone(), pulse });
+                let (pulse, inputs): (_, Vec<_>) = reader.value(payload)?;
+                tape.push(StepRecord {
+                    inputs: inputs.into(),
+                    switches: self.switches.clone(),
+                    pulse,
+                });
             }
             (CHECKSUMS, Some(tape)) => _ = tape.checks.insert(tape.last(), reader.value(payload)?),
             (END, _) => {}

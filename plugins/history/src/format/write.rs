@@ -41,7 +41,7 @@ impl Pen {
             self.switches = Some(record.switches.clone());
             self.value(SWITCHES, &*record.switches);
         }
-        self.value(STEP, &(record.pulse, &record.inputs));
+        self.value(STEP, &(record.pulse, &*record.inputs));
     }
 
     pub(crate) fn checksums(&mut self, keyframe: &Keyframe) {

@@ -1,0 +1,169 @@
+//! Gets each due seat's action: from its queue, from the bot, or from a record.
+
+use std::collections::VecDeque;
+
+use bevy::prelude::*;
+use troupe_modules::Faults;
+
+use crate::{
+    AnyAction, Dice, Id, RefereeRefusal, Refusal, Refused, Seat, Seats,
+    act::Context,
+    brain::{ATTEMPTS, Brains, Worker},
+    judge::Judge,
+    moment::{Candidate, Input},
+    think::{Asking, Due},
+};
+
+/// Where the seats' actions come from.
+pub(crate) enum Source<'a> {
+    Seats {
+        bots_may_act: bool,
+    },
+    /// What they did when the step first ran: who acted, how, and whether it was the bot.
+    Script(&'a mut VecDeque<(Id, Option<AnyAction>, bool)>),
+}
+
+impl Source<'_> {
+    pub(crate) fn intervention(&mut self, world: &mut World) -> Option<Option<AnyAction>> {
+        match self {
+            Self::Seats { .. } if world.resource::<Seats>().interventions.is_empty() => None,
+            Self::Seats { .. } => world.resource_mut::<Seats>().interventions.pop_front().map(Some),
+            Self::Script(script) => {
+                script.pop_front_if(|(id, ..)| *id == Id::default()).map(|(_, action, _)| action)
+            }
+        }
+    }
+
+    pub(crate) fn next_input(
+        &mut self,
+        world: &mut World,
+        usher: &mut Usher,
+        candidate: &Candidate,
+        use_bot: bool,
+    ) -> Option<Input> {
+        match self {
+            Self::Seats { .. } => usher.next_input(world, candidate, use_bot),
+            Self::Script(_) => self.further_input(world, candidate),
+        }
+    }
+
+    /// The next action as it is: only a seat's first in a step can be checked ahead.
+    pub(crate) fn further_input(
+        &mut self,
+        world: &mut World,
+        candidate: &Candidate,
+    ) -> Option<Input> {
+        match self {
+            Self::Seats { .. } => {
+                Some(candidate.input(Some(world.resource_mut::<Seats>().take(candidate.seat)?)))
+            }
+            Self::Script(script) => {
+                let (_, action, is_by_bot) = script.pop_front_if(|(id, ..)| *id == candidate.id)?;
+                Some(Input { is_by_bot, ..candidate.input(action) })
+            }
+        }
+    }
+}
+
+/// Lets into a step only those of the seats' actions that the rules allow.
+pub(crate) struct Usher {
+    judge: Judge,
+    bot: Worker,
+}
+
+impl Usher {
+    pub(crate) fn new(world: &mut World) -> Self {
+        let bot = std::mem::take(&mut world.resource_mut::<Brains>().bot);
+        Self { judge: Judge::new(world), bot }
+    }
+
+    pub(crate) fn has_bot(&self) -> bool {
+        !self.bot.0.is_empty()
+    }
+
+    pub(crate) fn faults(&self) -> &Faults {
+        &self.judge.faults
+    }
+
+    /// Checks an action ahead of its step, and announces a refusal.
+    fn precheck(
+        &mut self,
+        world: &mut World,
+        who: &Candidate,
+        action: &AnyAction,
+        dice: Dice,
+    ) -> Result<(), Refusal> {
+        let (mut action, context) = (action.clone(), Context::new(Some(who.actor), dice, [0; 3]));
+        self.judge.judge(&mut action, &context, world).map(drop).inspect_err(|reason| {
+            let (actor, seat, reason) = (Some(who.id), Some(who.seat), reason.clone());
+            world.write_message(Refused { actor, seat, action, reason });
+        })
+    }
+
+    fn next_input(&mut self, world: &mut World, who: &Candidate, use_bot: bool) -> Option<Input> {
+        let dice = *world.resource();
+        while let seats = world.resource::<Seats>()
+            && !(use_bot && seats.pending(who.seat) == 0 && seats.is_bot(who.seat))
+        {
+            let action = world.resource_mut::<Seats>().take(who.seat)?;
+            if self.precheck(world, who, &action, dice).is_ok() {
+                return Some(who.input(Some(action)));
+            }
+        }
+        let (mut chosen, mut refusal) = (None, None);
+        for attempt in 0..ATTEMPTS {
+            let asking = Asking { dice, attempt, refused: refusal.as_ref() };
+            let due = Due::new(who.id, who.actor);
+            let Some(action) = self.bot.ask(due, asking, world).action else { break };
+            refusal = self.precheck(world, who, &action, dice).err();
+            if refusal.is_none() {
+                chosen = Some(action);
+                break;
+            }
+        }
+        (chosen.is_some() || who.takes_turns)
+            .then(|| Input { is_by_bot: true, ..who.input(chosen) })
+    }
+
+    /// Queues the bot's choice for each seat that it plays and that is due, without a step.
+    pub(crate) fn queue_bot_actions(&mut self, world: &mut World, due: Vec<Candidate>) -> bool {
+        let mut has_acted = false;
+        for Candidate { seat, id, actor, .. } in due {
+            if world.resource::<Seats>().is_bot(seat)
+                && let Some(action) =
+                    self.bot.ask(Due::new(id, actor), Asking::first(world), world).action
+            {
+                world.resource_mut::<Seats>().submit(seat, action);
+                has_acted = true;
+            }
+        }
+        has_acted
+    }
+}
+
+/// Refuses the actions that no step will ever take.
+pub(crate) fn refuse_hopeless(world: &mut World, seated: &[Seat], is_over: bool) {
+    let seats = world.resource_mut::<Seats>().into_inner();
+    if is_over {
+        seats.interventions.clear();
+    }
+    let overflow = std::mem::take(&mut seats.overflow).into_iter();
+    let mut hopeless: Vec<_> =
+        overflow.map(|(seat, action)| (seat, action, RefereeRefusal::Backlog)).collect();
+    for (&seat, queue) in &mut seats.queues {
+        let reason = match seated.contains(&seat) {
+            _ if is_over => RefereeRefusal::GameOver,
+            false => RefereeRefusal::EmptySeat(seat),
+            true => continue,
+        };
+        hopeless.extend(queue.drain(..).map(|action| (seat, action, reason.clone())));
+    }
+    for (seat, action, reason) in hopeless {
+        world.write_message(Refused {
+            actor: None,
+            seat: Some(seat),
+            action,
+            reason: reason.into(),
+        });
+    }
+}
