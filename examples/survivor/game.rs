@@ -75,8 +75,8 @@ impl Plugin for SurvivorPlugin {
                 news::plugin,
                 score::plugin,
             ))
-            .add_module(module("doors", "Opening, closing, bashing and barricading"), doors::plugin)
-            .add_module(module("shock", "What an electrified door does"), shock::plugin)
+            .add_module(module("doors", "Doors and barricades"), doors::plugin)
+            .add_module(module("shock", "Electrified doors"), shock::plugin)
             .add_module(module("furniture", "Searching and pushing it"), furniture::plugin)
             .add_module(module("melee", "Blows, wounds and death"), melee::plugin)
             .add_module(module("firearms", "Guns and bombs"), firearms::plugin)

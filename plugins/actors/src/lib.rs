@@ -45,7 +45,7 @@ impl ActorsPlugin {
 
 impl Plugin for ActorsPlugin {
     fn build(&self, app: &mut App) {
-        let module = Module::new(Self::NAME).about("Decides for everyone whom no player controls");
+        let module = Module::new(Self::NAME).about("Plays everybody else");
         app.add_shared(ActorsCore).add_module(module, |app: &mut App| {
             app.add_crowd_brain(MEMORY, think);
         });

@@ -69,7 +69,7 @@ impl MapViewPlugin {
 
 impl Plugin for MapViewPlugin {
     fn build(&self, app: &mut App) {
-        let module = Module::new(Self::NAME).about("Shows the map and who is on it");
+        let module = Module::new(Self::NAME).about("Shows the map");
         app.add_shared(map_core).add_module(module, |app: &mut App| {
             use MapViewSystems::*;
             let compose =

@@ -36,7 +36,7 @@ pub struct Help {
 
 impl Plugin for HelpPlugin {
     fn build(&self, app: &mut App) {
-        let module = Module::new(Self::NAME).about("Shows the keys, and changes them");
+        let module = Module::new(Self::NAME).about("Shows and changes keys");
         app.add_shared(crate::PlayerCore)
             .init_resource::<Help>()
             .add_message::<ShowHelp>()
