@@ -1,6 +1,6 @@
 //! Troupe's keys, minds, sight and camera, with sprites of its own and a `bevy_ui` HUD.
 //!
-//! Gather the gems with the arrow keys, and keep away from the ghosts.
+//! Gather the gems with the arrow keys, and keep away from the ghosts. F12 opens the debug UI.
 
 use bevy::{
     asset::RenderAssetUsages,
@@ -45,7 +45,13 @@ struct Haunt;
 fn main() -> AppExit {
     launch("sprites", |launch: &Launch| {
         let mut app = launch.app()?;
-        app.add_plugins((PlayerPlugin, ActorsPlugin, MapViewPlugin, rules));
+        app.add_plugins((
+            PlayerPlugin,
+            ActorsPlugin,
+            MapViewPlugin,
+            DebugUiPlugin::default(),
+            rules,
+        ));
         if !launch.options.headless {
             app.add_plugins(looks);
         }
@@ -225,7 +231,12 @@ fn spawn_hud(mut commands: Commands) {
     commands.spawn((node, BackgroundColor(Color::srgb_u8(40, 44, 62)), children![Text::default()]));
 }
 
-fn update_hud(mut hud: Single<&mut Text>, things: Query<&Thing>, outcome: Option<Res<Outcome>>) {
+fn update_hud(
+    (mut hud, mut frame): (Single<&mut Text>, Single<&mut Node, With<Children>>),
+    (screen, things): (Res<Screen>, Query<&Thing>),
+    outcome: Option<Res<Outcome>>,
+) {
+    frame.left = px(screen.room().min.x);
     hud.0 = match outcome {
         Some(outcome) => format!("{} Press z to undo.", outcome.summary),
         None => {
