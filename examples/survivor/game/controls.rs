@@ -2,6 +2,7 @@ use bevy::prelude::*;
 use bevy_troupe::prelude::*;
 
 use super::{
+    clock::HOUR,
     dialogs::AskForNewGame,
     doors::{Barricade, Bash, Close},
     firearms::{AimRefusal, Fire, Throw, Weapon},
@@ -170,10 +171,21 @@ fn deeds() -> Prompt {
     Prompt::Menu(DEEDS.into_iter().fold(Menu::new("Do what?"), add))
 }
 
-fn stop_when_alarmed(mut noticed: MessageReader<Noticed>, mut errands: MessageWriter<Errand>) {
+fn stop_when_alarmed(
+    mut noticed: MessageReader<Noticed>,
+    mut errands: MessageWriter<Errand>,
+    progress: Res<Progress>,
+    mut last_pounding: Local<Option<u64>>,
+) {
+    let is_near =
+        |noticed: &Noticed| noticed.heard_from.is_none_or(|way| way.abs().max_element() <= 6);
     let is_alarming = |noticed: &&Noticed| match noticed.news.what {
         What::Hurt { by, target, .. } => target.is_hero() && by != Cause::Hunger,
-        What::Bashed { gives_way, .. } => gives_way && noticed.heard_from.is_none(),
+        // Only the first blow of a siege wakes the hero, and the one that gets through.
+        What::Bashed { gives_way, .. } if is_near(noticed) => {
+            let last = last_pounding.replace(progress.ticks);
+            gives_way || last.is_none_or(|last| progress.ticks.abs_diff(last) > HOUR)
+        }
         What::Dusk | What::Dawn => true,
         _ => false,
     };

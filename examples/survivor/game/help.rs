@@ -20,14 +20,14 @@ const ADVICE: [(&str, &str); 11] = [
         "Bumping",
         "Walk into the dead to fight, a door to open it, a cupboard, shelf or car to search it.",
     ),
-    ("Items", "Step on them to take them, i uses them and d drops them. f fires and t throws."),
+    ("Items", "Step on them or press g to take them, i uses and d drops. f fires and t throws."),
     (
         "Needs",
         "Eat before the food bar empties; the fed heal. S sleeps, best in a bed. Blows take stamina.",
     ),
     (
         "Night",
-        "It halves your sight. Close the door (c), push furniture at it (p) and barricade it (B).",
+        "It halves your sight. Close the door (c), and barricade it and the windows (B) with planks.",
     ),
     ("Senses", "The dead follow your scent, and come to gunfire and hammering."),
     ("Bites", "An infection kills within a day. Chemists' pink shelves hold antibiotics."),
@@ -36,7 +36,7 @@ const ADVICE: [(&str, &str); 11] = [
         "Places",
         "Armouries have electrified doors, and rubber boots help. Manholes lead to the sewers.",
     ),
-    ("More", "e lists the deeds, z takes a move back, and F12 opens the debug UI."),
+    ("More", "e is a menu of actions, z takes a move back, and F12 opens the debug UI."),
 ];
 
 pub fn plugin(app: &mut App) {

@@ -91,9 +91,12 @@ fn show_surroundings(
     let around = || Direction::ALL.into_iter().filter_map(|way| scenery.at(here.step(way)));
     let hints = [
         (scenery.at(here).is_some_and(|ground| ground.ladder), "Press > to climb."),
-        (scenery.at(here).is_some_and(|ground| ground.bed), "Press S to sleep."),
+        (
+            scenery.at(here).is_some_and(|ground| ground.bed) && counts.is_empty(),
+            "Press S to sleep.",
+        ),
         (around().any(|ground| ground.shock > 0), "That door is electrified."),
-        (around().any(|ground| ground.searched.is_some()), "Walk into it to search."),
+        (around().any(|ground| ground.searched.is_some()), "Bump things to search."),
         (
             around().any(|ground| ground.closes.and(ground.barricades).is_some()),
             "c closes, B barricades.",

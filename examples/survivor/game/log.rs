@@ -89,6 +89,7 @@ fn describe_sound(what: &What, offset: IVec2) -> Line {
         What::Fired { .. } => "gunfire",
         What::Exploded { .. } => "an explosion",
         What::Barricaded { .. } => "hammering",
+        What::Bashed { gives_way: true, .. } => "something give way",
         What::Bashed { .. } => "pounding",
         What::Shocked(_) => "crackling",
         _ => "scraping",
@@ -199,7 +200,7 @@ fn describe(what: &What) -> Option<Line> {
             "A moan goes up all round the town. More of the dead are coming.".to_owned(),
         ),
         What::Dusk => {
-            ("events", ALARM, "Night is falling. Get indoors, and barricade the door.".to_owned())
+            ("events", ALARM, "Night is falling. Be indoors, behind barricades.".to_owned())
         }
         What::Dawn => {
             ("events", GOOD, "The sun rises. You have lived through the night.".to_owned())

@@ -33,7 +33,7 @@ pub enum LootRefusal {
     NotHere,
     #[error("Your pack is too full for the {0}.")]
     Full(Symbol),
-    #[error("You leave the {0}, since you have enough.")]
+    #[error("You leave the {0}, since you carry some. Press g to take it.")]
     Enough(Symbol),
     #[error("{0}")]
     Pointless(&'static str),

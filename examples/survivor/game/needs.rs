@@ -5,7 +5,7 @@ use bevy_troupe::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    clock::{DAY, HOUR, TURN},
+    clock::{DAY, Daytime, HOUR, TURN},
     creatures::{Health, Kind},
     melee::{Cause, Wound},
     models::Models,
@@ -17,7 +17,7 @@ pub const RESTED: u64 = 5 * DAY / 2;
 pub const BREATH: u64 = 20 * TURN;
 /// With less than this left, one is hungry or tired.
 pub const LOW: u64 = 8 * HOUR;
-/// With more than this left, one cannot sleep.
+/// With more than this left, one cannot sleep by day.
 const WAKEFUL: u64 = RESTED - DAY / 4;
 /// What a dash or a blow takes out of one, in ticks of getting one's breath back.
 const EFFORT: u64 = 2 * TURN;
@@ -85,7 +85,7 @@ pub struct Upkeep;
 pub enum SleepRefusal {
     #[error("You are wide awake.")]
     Rested,
-    #[error("A noise keeps you awake.")]
+    #[error("A noise keeps you awake. Wait until it is quiet.")]
     Noise,
 }
 
@@ -99,7 +99,9 @@ fn can_sleep(
         Some(heard) if heard.loudness > 3 && now < heard.tick + 2 * TURN => {
             Err(SleepRefusal::Noise.into())
         }
-        _ if needs.rest(now) > WAKEFUL => Err(SleepRefusal::Rested.into()),
+        _ if needs.rest(now) > WAKEFUL && !Daytime(now).is_night() => {
+            Err(SleepRefusal::Rested.into())
+        }
         _ => Ok(()),
     }
 }
@@ -112,7 +114,7 @@ fn sleep(
 ) -> Result {
     let (mut needs, &at) = sleepers.get_mut(act.actor()?)?;
     let turns = if scenery.at(at).is_some_and(|ground| ground.bed) { 9 } else { 5 };
-    needs.awake_until = needs.awake_until.max(progress.ticks) + turns * TURN;
+    needs.awake_until = progress.ticks + (needs.rest(progress.ticks) + turns * TURN).min(RESTED);
     Ok(())
 }
 

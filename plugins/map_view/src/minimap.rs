@@ -13,6 +13,8 @@ use crate::{MapFocus, MapStyle};
 /// The cells to each side of the focus.
 const REACH: i32 = 40;
 const SIDE: usize = 2 * REACH as usize + 1;
+/// Its opacity while it would hide a figure.
+const FADED: f32 = 0.4;
 
 /// Adds the module `minimap`, which shows in a corner what the focus has explored around it.
 #[derive(Default)]
@@ -77,6 +79,10 @@ fn draw_minimap(
         });
         let area = egui::Align2::RIGHT_TOP
             .anchor_size(ui.max_rect().right_top(), egui::Vec2::splat(2.0 * SIDE as f32));
+        let mut figures = view.figures().map(|(_, it)| view.cell_to_screen(it.cell).to_array());
+        if figures.any(|at| area.expand(style.cell_size / 2.0).contains(at.into())) {
+            ui.set_opacity(FADED);
+        }
         egui::Image::new(&*texture).paint_at(ui, area);
         ui.painter().circle_stroke(area.center(), 4.0, (1.0, Color32::WHITE));
         ui.painter().rect_stroke(

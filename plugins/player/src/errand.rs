@@ -118,7 +118,9 @@ pub(crate) fn follow_errand(
             !underway.known_threats.contains(&threat)
                 || at.cell.chebyshev_distance(here.cell) <= TOO_NEAR
         };
-        let is_in_danger = (underway.done > 0 || is_resting) && seen.iter().any(is_danger);
+        // The first step of a journey may be a flight.
+        let is_wary = underway.done > 0 || is_resting || matches!(underway.errand, Errand::Explore);
+        let is_in_danger = is_wary && seen.iter().any(is_danger);
         let bindings = &world.resource::<Controls>()[walker];
         let next = match is_in_danger {
             true => Err(Some("You stop, for an enemy is in sight.".to_owned())),

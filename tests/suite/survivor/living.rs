@@ -4,10 +4,10 @@ use bevy_troupe::stats::Stat;
 
 use super::*;
 use crate::example::game::{
-    clock::{HOUR, TURN},
+    clock::{Daytime, HOUR, TURN},
     firearms::Fire,
     loot::Discard,
-    needs::{Needs, Sleep},
+    needs::{Needs, RESTED, Sleep},
     pack::Item,
     score::Score,
     uses::Use,
@@ -54,10 +54,17 @@ fn a_bed_rests_better_and_noise_or_enough_rest_keeps_one_awake() {
     };
     assert_eq!([gain(&mut game), gain(game.type_text("l").settle())], [5, 9]);
     game.type_text("l").settle().act(Fire(IVec2::X * 3)).unwrap();
-    assert_eq!(refusal(&mut game, Sleep), "A noise keeps you awake.");
+    assert_eq!(refusal(&mut game, Sleep), "A noise keeps you awake. Wait until it is quiet.");
     wait(&mut game, 2);
     while game.act(Sleep).is_ok() {}
     assert_eq!(refusal(&mut game, Sleep), "You are wide awake.");
+
+    wait(&mut game, 30 * 8);
+    let now = game.progress().ticks;
+    assert!(Daytime(now).is_night());
+    change_hero(&mut game, |needs: &mut Needs| needs.awake_until = now + RESTED);
+    assert!(game.act(Sleep).is_ok(), "the night can be slept through");
+    assert_eq!(game.single::<Needs, ()>().awake_until, game.progress().ticks + RESTED);
 }
 
 #[test]

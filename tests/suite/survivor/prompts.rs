@@ -68,6 +68,21 @@ fn a_click_travels_through_known_ground_and_bumps_into_its_goal() {
 }
 
 #[test]
+fn beside_an_enemy_a_click_flees_and_exploring_does_not_start() {
+    let mut game = without_actors("z@...+..");
+    assert_eq!(finish(game.type_text("o")), IVec2::X);
+    assert_eq!(click(&mut game, (4, 0)), IVec2::new(2, 0));
+}
+
+#[test]
+fn a_sleeper_wakes_when_the_dead_begin_to_pound_on_a_window() {
+    let mut game = on_map("@..=s");
+    finish(game.type_text("S"));
+    assert!(has_logged(&game, "pounds") && terrain(&game, 3) == "window", "{:?}", log(&game));
+    assert!(game.progress().inputs < 4);
+}
+
+#[test]
 fn exploring_running_and_resting_end_at_danger() {
     let mut game = without_actors("@...+....\n########.\n########.\n########.\nz........");
     assert_eq!(finish(game.type_text("o")), IVec2::new(7, 4));
