@@ -178,7 +178,7 @@ pub fn panels() {
             resident().unwrap_or(0).saturating_sub(histories) >> 20
         );
     }
-    grow("what a round has changed, in the paused Timeline", 11, &mut games, |both| {
+    grow("the paused Timeline, as it takes up a new step", 11, &mut games, |both| {
         both.0.resource_mut::<Pace>().paused = false;
         both.0.act(Wait).unwrap();
         both.0.resource_mut::<Pace>().paused = true;

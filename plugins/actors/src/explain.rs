@@ -43,7 +43,7 @@ impl fmt::Display for Considered {
         self.score.iter().try_for_each(|score| write!(f, " (score {score})"))?;
         match &self.action {
             Some(action) => write!(f, ": {action:?}")?,
-            None => f.write_str(": passes")?,
+            None => f.write_str(": nothing to do")?,
         }
         self.notes.iter().try_for_each(|note| write!(f, "; {note}"))
     }

@@ -5,6 +5,7 @@ use std::path::Path;
 use bevy::prelude::*;
 use egui_dock::{DockState, NodeIndex};
 use serde::{Deserialize, Serialize};
+use troupe_screen::egui;
 
 const FILE: &str = "debug_layout.ron";
 const BELOW: [&str; 4] = ["Timeline", "Referee", "Messages", "Speed"];
@@ -43,6 +44,8 @@ impl Layout {
                 && let Some(area) =
                     tree.root_node().and_then(|node| node.rect()).filter(|area| area.is_finite())
             {
+                let frame = egui::Frame::window(&default()).total_margin();
+                let area = area + frame;
                 window.set_position(area.min).set_size(area.size());
             }
         }

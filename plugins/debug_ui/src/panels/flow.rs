@@ -113,7 +113,10 @@ fn show_order(ui: &mut egui::Ui, graph: &FlowGraph, traffic: &Traffic, state: &m
                 .auto_shrink(false)
                 .show(ui, |ui| details::node(ui, graph, flow, index))
         }
-        None => hint(ui, "A dot writes, and a ring reads. Click a system for its reasons."),
+        None => {
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+            hint(ui, "Dots write, rings read. Click a system for reasons.")
+        }
     });
     ui.spacing_mut().item_spacing.y = 0.0;
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, range| {
