@@ -162,28 +162,22 @@ pub(crate) fn ask_brains(world: &mut World) {
     let mut due = std::mem::take(&mut world.resource_mut::<Moment>().due);
     let mut workers = std::mem::take(&mut world.resource_mut::<Brains>().workers);
     let (shared, asking, count) = (&*world, Asking::first(world), due.len().div_ceil(BATCH));
-    // Threads take batches as they come free, since some minds cost far more than others. They
-    // work from both ends, so that two do not need the same part of the world in their caches.
+    // Threads take batches as they come free, since some minds cost far more than others.
     let batches = Mutex::new(due.chunks_mut(BATCH));
-    let next = |is_forwards| {
-        let mut batches = batches.lock().ok()?;
-        if is_forwards { batches.next() } else { batches.next_back() }
-    };
-    let work = &|worker: &mut Worker, is_forwards| {
-        while let Some(batch) = next(is_forwards) {
-            worker.think(batch, asking, shared);
-        }
+    let next = || batches.lock().ok()?.next();
+    let work = &|worker: &mut Worker| {
+        std::iter::from_fn(next).for_each(|batch| worker.think(batch, asking, shared));
     };
     match &mut workers[..] {
         [own, others @ ..] if count > 1 && !others.is_empty() => {
             ComputeTaskPool::get().scope(|scope| {
-                for (number, worker) in (1..count).zip(others) {
-                    scope.spawn(async move { work(worker, number % 2 == 0) });
+                for worker in others.iter_mut().take(count - 1) {
+                    scope.spawn(async move { work(worker) });
                 }
-                work(own, true);
+                work(own);
             });
         }
-        workers => workers.iter_mut().take(1).for_each(|own| work(own, true)),
+        workers => workers.iter_mut().take(1).for_each(work),
     }
     world.resource_mut::<Brains>().workers = workers;
     world.resource_mut::<Moment>().due = due;
