@@ -1,6 +1,7 @@
 mod agenda;
 mod brains;
 mod fixed_clock;
+mod listeners;
 mod rules;
 mod state;
 mod turns;

@@ -146,7 +146,9 @@ impl Models {
     }
 
     /// The terrain of this name as a grid holds it.
-    pub fn lay(&self, name: &'static str) -> Terrain {
+    pub fn lay(&self, name: &str) -> Terrain {
+        // The catalog is quickest to find a symbol's own text.
+        let name = Symbol::from(name).as_str();
         let ground = &self.terrain[name];
         let is_shut = !ground.solid && (ground.opens.is_some() || ground.breaks.is_some());
         let terrain = if ground.solid { Terrain::wall(name) } else { Terrain::floor(name) };
@@ -155,10 +157,8 @@ impl Models {
 
     /// What the characters of a text map mean.
     pub fn legend(&self) -> Legend {
-        let terrain = self
-            .terrain
-            .iter()
-            .filter_map(|(name, ground)| Some((ground.mark?, self.lay(name.as_str()))));
+        let terrain =
+            self.terrain.iter().filter_map(|(name, ground)| Some((ground.mark?, self.lay(&name))));
         let legend =
             terrain.fold(Legend::empty(), |legend, (mark, terrain)| legend.with(mark, terrain));
         let creatures =

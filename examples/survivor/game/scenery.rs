@@ -81,9 +81,7 @@ impl Works<'_, '_> {
     }
 
     pub fn change(&mut self, at: Position, into: impl Into<Option<Symbol>>) -> Result {
-        Ok(into
-            .into()
-            .map_or(Ok(()), |name| self.levels.set(at, &self.models.lay(name.as_str())))?)
+        Ok(into.into().map_or(Ok(()), |name| self.levels.set(at, &self.models.lay(&name)))?)
     }
 
     pub fn tell(&mut self, site: &Site, what: What) {

@@ -10,10 +10,10 @@ use super::{
     furniture::Search,
     loot::Take,
     melee::Attack,
-    models::is_open,
+    models::{Models, is_open},
     needs::Needs,
     pack::Item,
-    scenery::{Scenery, check_open},
+    scenery::check_open,
 };
 
 const SCENT: u32 = 25 * TURN as u32;
@@ -23,7 +23,9 @@ pub fn plugin(app: &mut App) {
         .add_rule("dash", can_dash, dash)
         .add_rule("sprint", allow, sprint)
         .add_rule("swap", can_swap, swap)
-        .add_rule("wait", allow, |_: Act<Wait>| {});
+        .add_rule("wait", allow, |_: Act<Wait>| {})
+        .add_channel::<Footprint>()
+        .add_systems(Step, leave_scents);
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -54,15 +56,15 @@ pub enum WalkRefusal {
 
 fn can_walk(
     act: Act<Walk>,
-    scenery: Scenery,
+    (levels, occupancy, models): (Res<Levels>, Res<Occupancy>, Res<Models>),
     walkers: Query<(&Position, &Faction, Option<&Needs>, Has<Seat>)>,
     (feuds, progress): (Res<Feuds>, Res<Progress>),
 ) -> Result<(), Refusal> {
     let (way, (here, &ours, needs, is_hero)) = (act.0, walkers.get(act.actor()?)?);
     let target = here.step(way);
-    let terrain = scenery.places.terrain(target).ok_or(Blocked::Edge)?;
+    let terrain = levels.terrain(target).ok_or(Blocked::Edge)?;
     if !is_open(terrain) {
-        return match (scenery.at(target), needs.is_some()) {
+        return match (models.ground(terrain), needs.is_some()) {
             (Some(ground), true) if ground.opens.is_some() => act.instead(Open(way)),
             (Some(ground), true) if ground.searched.is_some() => act.instead(Search(way)),
             (Some(ground), is_alive) if !ground.solid && (is_hero || !is_alive) => {
@@ -71,7 +73,7 @@ fn can_walk(
             _ => Err(Blocked::Terrain(terrain.name.clone()).into()),
         };
     }
-    match scenery.places.solid_at(target) {
+    match occupancy.solid_at(target) {
         Some(other) if feuds.between(ours, *walkers.get(other.entity)?.1) => {
             act.instead(Attack(other.id))
         }
@@ -99,8 +101,13 @@ fn can_dash(
     }
 }
 
-fn dash(act: Act<Dash>, mut feet: Feet, mut needs: Query<&mut Needs>) -> Result {
-    let (mut needs, now) = (needs.get_mut(act.actor()?)?, feet.progress.ticks);
+fn dash(
+    act: Act<Dash>,
+    mut feet: Feet,
+    mut needs: Query<&mut Needs>,
+    progress: Res<Progress>,
+) -> Result {
+    let (mut needs, now) = (needs.get_mut(act.actor()?)?, progress.ticks);
     needs.exert(now);
     needs.is_sprinting &= !needs.is_spent(now);
     act.set_cost(Turn::COST / 2);
@@ -132,8 +139,7 @@ struct Feet<'w, 's> {
     walkers: Query<'w, 's, (&'static Position, Has<Needs>, Has<Seat>)>,
     items: Query<'w, 's, (), With<Item>>,
     occupancy: Res<'w, Occupancy>,
-    progress: Res<'w, Progress>,
-    scents: ResMut<'w, Scents>,
+    footprints: MessageWriter<'w, Footprint>,
     commands: Commands<'w, 's>,
 }
 
@@ -145,7 +151,7 @@ impl Feet<'_, '_> {
         let there = here.step(way);
         self.commands.entity(actor).insert(there);
         if is_alive {
-            self.scents.leave(there, SCENT, &self.progress);
+            self.footprints.write(Footprint(there));
         }
         if is_hero {
             let things = self.occupancy.at(there).filter(|thing| self.items.contains(thing.entity));
@@ -153,4 +159,17 @@ impl Feet<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Somebody who is alive has stepped here.
+#[derive(Message, Debug)]
+struct Footprint(Position);
+
+/// In one loop this is several times as quick as it is in each walk.
+fn leave_scents(
+    mut footprints: MessageReader<Footprint>,
+    mut scents: ResMut<Scents>,
+    progress: Res<Progress>,
+) {
+    footprints.read().for_each(|&Footprint(at)| scents.leave(at, SCENT, &progress));
 }

@@ -113,7 +113,7 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
         action
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn consult(
         &mut self,
         name: Symbol,
@@ -133,11 +133,10 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
         self.depth += 1;
         let action = behaviour.consider(self);
         self.depth -= 1;
-        if action.is_some() {
-            self.memory.doing.get_or_insert(name);
-            self.steps.get_mut(place).into_iter().for_each(|step| step.action.clone_from(&action));
-        }
-        action
+        let action = action?;
+        self.memory.doing.get_or_insert(name);
+        self.steps.get_mut(place).into_iter().for_each(|step| step.action = Some(action.clone()));
+        Some(action)
     }
 
     /// Adds some words to the [`Explanation`]. They are not even made unless there is one.

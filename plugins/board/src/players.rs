@@ -78,8 +78,8 @@ impl Players {
 }
 
 pub(crate) fn seat_bots(world: &mut World, event: GameEvent) {
-    if let (GameEvent::Started | GameEvent::Restored, Some(players)) =
-        (event, world.get_resource::<Players>())
+    if let GameEvent::Started | GameEvent::Restored = event
+        && let Some(players) = world.get_resource::<Players>()
     {
         let bots = (0..).zip(players.iter()).filter(|&(_, &player)| player != Player::Human);
         let bots: Vec<_> = bots.map(|(seat, _)| Seat(seat)).collect();

@@ -12,13 +12,18 @@ use troupe_referee::Symbol;
 pub struct Catalog<T> {
     entries: Vec<(Symbol, T)>,
     places: HashMap<&'static str, usize>,
+    /// Most names are given as symbols, which the address of their text tells apart.
+    by_address: HashMap<usize, usize>,
 }
 
 impl<T> Catalog<T> {
     /// The model of that name.
     #[inline]
     pub fn get(&self, name: &str) -> Option<&T> {
-        self.places.get(name).map(|&place| &self.entries[place].1)
+        let entry = |&place: &usize| &self.entries[place];
+        let same = self.by_address.get(&name.as_ptr().addr()).map(entry);
+        let same = same.filter(|(known, _)| known.len() == name.len());
+        same.or_else(|| self.places.get(name).map(entry)).map(|(_, model)| model)
     }
 
     /// Each name with its model.
@@ -59,11 +64,16 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Entries<T> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Catalog<T>, A::Error> {
-        let mut catalog = Catalog { entries: Vec::new(), places: HashMap::default() };
+        let mut catalog = Catalog {
+            entries: Vec::new(),
+            places: HashMap::default(),
+            by_address: HashMap::default(),
+        };
         while let Some(name) = map.next_key::<Symbol>()? {
             if catalog.places.insert(name.as_str(), catalog.entries.len()).is_some() {
                 return Err(A::Error::custom(format!("{name:?} is defined twice")));
             }
+            catalog.by_address.insert(name.as_ptr().addr(), catalog.entries.len());
             catalog.entries.push((name, map.next_value()?));
         }
         Ok(catalog)

@@ -113,7 +113,7 @@ impl FlowGraph {
     }
 
     /// Adds a channel whose new messages are handed to `postpone`, which has to write them again
-    /// while the next step is [prepared](crate::run_step).
+    /// while the next step is [prepared](crate::StepRunner::run).
     pub fn add_postponed_channel<M: Message + Debug>(
         app: &mut App,
         postpone: fn(&mut World, Vec<M>),

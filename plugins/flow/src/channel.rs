@@ -1,14 +1,6 @@
 //! Keeps each step's messages from the next step, and gives all of them to Output.
 
-use std::sync::LazyLock;
-
-use bevy::{
-    ecs::{
-        message::MessageRegistry,
-        schedule::{InternedScheduleLabel, ScheduleLabel},
-    },
-    prelude::*,
-};
+use bevy::{ecs::message::MessageRegistry, prelude::*};
 
 use crate::{Step, sanction_writes};
 
@@ -104,33 +96,53 @@ fn each_next_step(world: &mut World, act: fn(&mut dyn Channel, &mut World)) {
     world.resource_mut::<Channels>().next_step = list;
 }
 
-/// Says whether there is any next-step channel.
-fn each(world: &mut World, act: fn(&mut dyn Channel, &mut World)) -> bool {
+fn each(world: &mut World, act: fn(&mut dyn Channel, &mut World)) {
     let mut all = std::mem::take(&mut *world.resource_mut::<Channels>());
     all.same_step
         .iter_mut()
         .chain(&mut all.next_step)
         .for_each(|channel| act(channel.as_mut(), world));
-    let has_next_step = !all.next_step.is_empty();
     *world.resource_mut() = all;
-    has_next_step
 }
 
-/// Runs one [`Step`] with empty channels, apart from what `prepare` writes to them.
+/// Runs the [`Step`] schedule, which it takes out of the world for a row of steps.
 ///
-/// The referee calls this. Call it yourself only to drive steps without one, and then call
+/// The referee uses this. Use it yourself only to drive steps without one, and then call
 /// [`publish_channels`] after the frame's last step.
-pub fn run_step(world: &mut World, prepare: impl FnOnce(&mut World)) {
-    sanction_writes(world);
-    let has_next_step = each(world, |channel, world| channel.set_aside(world));
-    prepare(world);
-    if has_next_step {
-        each_next_step(world, |channel, world| channel.note_arrivals(world));
+pub struct StepRunner<'a> {
+    schedule: &'a mut Schedule,
+    same_step: &'a mut [Box<dyn Channel>],
+    /// Those stay in the world, where the step's own systems divert them.
+    has_next_step: bool,
+}
+
+impl StepRunner<'_> {
+    /// Lends one to `work`. Publish or clear the channels before or after that, and not in it.
+    pub fn scope<R>(world: &mut World, work: impl FnOnce(&mut World, StepRunner) -> R) -> R {
+        let channels = world.resource_mut::<Channels>().into_inner();
+        let has_next_step = !channels.next_step.is_empty();
+        let mut same_step = std::mem::take(&mut channels.same_step);
+        let result = world.schedule_scope(Step, |world, schedule| {
+            work(world, StepRunner { schedule, same_step: &mut same_step, has_next_step })
+        });
+        world.resource_mut::<Channels>().same_step = same_step;
+        result
     }
-    static STEP: LazyLock<InternedScheduleLabel> = LazyLock::new(|| Step.intern());
-    world.run_schedule(*STEP);
-    if has_next_step {
-        divert_next_step(world);
+
+    /// Runs one step with empty channels, apart from what `prepare` writes to them.
+    pub fn run(&mut self, world: &mut World, prepare: impl FnOnce(&mut World)) {
+        let next_step = |world: &mut World, act| {
+            if self.has_next_step {
+                each_next_step(world, act);
+            }
+        };
+        sanction_writes(world);
+        self.same_step.iter_mut().for_each(|channel| channel.set_aside(world));
+        next_step(world, |channel, world| channel.set_aside(world));
+        prepare(world);
+        next_step(world, |channel, world| channel.note_arrivals(world));
+        self.schedule.run(world);
+        next_step(world, |channel, world| channel.divert(world));
     }
 }
 

@@ -23,7 +23,7 @@ use bevy::{app::MainScheduleOrder, ecs::schedule::SingleThreadedExecutor, prelud
 use troupe_modules::{Gating, ModuleAppExt, Preflight, PreflightSystems, short_name};
 
 pub use app_ext::FlowAppExt;
-pub use channel::{ChannelKind, clear_channels, publish_channels, run_step};
+pub use channel::{ChannelKind, StepRunner, clear_channels, publish_channels};
 pub use graph::{
     Edge, Effect, FlowGraph, LateReader, MessageInfo, MessageProbe, Node, Reason, ScheduleFlow,
 };

@@ -1,4 +1,5 @@
 use bevy_math::{IRect, IVec2};
+use branches::prefetch_read_data;
 use serde::{Deserialize, Serialize};
 
 use crate::{Direction, Movement, Terrain, TerrainId, index::Index};
@@ -95,6 +96,16 @@ impl Grid {
     #[inline]
     pub fn is_transparent(&self, cell: IVec2) -> bool {
         self.get(cell).is_some_and(|terrain| terrain.transparent)
+    }
+
+    /// Asks the processor to bring a cell and its neighbours into its cache, and does not wait for them.
+    #[inline]
+    pub fn prefetch(&self, cell: IVec2) {
+        for index in
+            [IVec2::NEG_Y, IVec2::ZERO, IVec2::Y].map(|way| self.index(cell.wrapping_add(way)))
+        {
+            index.inspect(|&index| prefetch_read_data::<_, 0>(&raw const self.cells[index]));
+        }
     }
 
     /// A number that two walkable cells share if and only if a path joins them. It holds until the

@@ -29,7 +29,11 @@ pub(crate) struct Edition {
 impl Edition {
     /// Worked out once, as it takes a walk over every system.
     pub(crate) fn roster(world: &World) -> &Roster {
-        world.resource::<Self>().roster.get_or_init(|| Roster::of(world))
+        world.resource::<Self>().roster_in(world)
+    }
+
+    pub(crate) fn roster_in(&self, world: &World) -> &Roster {
+        self.roster.get_or_init(|| Roster::of(world))
     }
 
     pub(crate) fn header(world: &World, is_recording: bool) -> Header {

@@ -45,9 +45,8 @@ impl StepRecord {
     }
 }
 
-pub(crate) fn pulse(world: &World) -> u16 {
-    let Progress { ticks, actions, inputs, .. } = *world.resource();
-    let counters = [ticks, actions, inputs, world.resource::<Ids>().count() as u64];
+pub(crate) fn pulse(&Progress { ticks, actions, inputs, .. }: &Progress, ids: &Ids) -> u16 {
+    let counters = [ticks, actions, inputs, ids.count() as u64];
     xxh3_64(counters.map(u64::to_le_bytes).as_flattened()) as u16
 }
 
@@ -105,6 +104,12 @@ impl Tape {
 
     pub(crate) fn get(&self, step: u64) -> Option<&StepRecord> {
         self.steps.get(usize::try_from(step.checked_sub(self.first + 1)?).ok()?)
+    }
+
+    pub(crate) fn latest_switches(&self) -> &Switches {
+        self.steps
+            .back()
+            .map_or_else(|| &self.keyframes[&self.first].switches, |last| &last.switches)
     }
 
     /// The step of the latest keyframe that is not after `step`.
@@ -238,7 +243,10 @@ impl Tape {
                 divergence.states = Checksum::differences(world.snapshot()?.checksums(), expected);
                 divergence.states.retain(|name| !self.reshaped.contains(name));
             }
-            if step == differs_at && divergence.states.is_empty() && pulse(world) == record.pulse {
+            if step == differs_at
+                && divergence.states.is_empty()
+                && pulse(world.resource(), world.resource()) == record.pulse
+            {
                 return Ok(());
             } else if check.is_some() || self.checks.range(step..).next().is_none() {
                 break;

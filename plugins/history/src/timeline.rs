@@ -36,7 +36,6 @@ pub struct History {
     tape: Option<Tape>,
     /// The last step that holds a final action.
     floor: u64,
-    switches: Switches,
     /// Set while steps are being run again, which is nothing new.
     pub(crate) is_repeating: bool,
     last_keyframe: (u64, Instant, Duration),
@@ -51,7 +50,6 @@ impl Default for History {
             shows_ui: true,
             tape: None,
             floor: 0,
-            switches: Arc::new([]),
             is_repeating: false,
             last_keyframe: (0, Instant::now(), Duration::ZERO),
         }
@@ -92,16 +90,18 @@ impl History {
         })
     }
 
-    pub(crate) fn switches(world: &mut World) -> Switches {
-        let modules = Edition::roster(world).modules.iter();
-        let known = &world.resource::<Self>().switches;
-        if modules.clone().map(ModuleHandle::state).eq(known.iter().map(|&(_, state)| state)) {
-            return known.clone();
-        }
-        let switches: Switches =
-            modules.map(|module| (module.name().to_owned(), module.state())).collect();
-        world.resource_mut::<Self>().switches = switches.clone();
-        switches
+    pub(crate) fn switches(world: &World) -> Switches {
+        world.resource::<Self>().switches_of(&Edition::roster(world).modules)
+    }
+
+    /// Steps share one list for as long as nothing is switched.
+    fn switches_of(&self, modules: &[ModuleHandle]) -> Switches {
+        let known = self.tape.as_ref().map(Tape::latest_switches).filter(|known| {
+            modules.iter().map(ModuleHandle::state).eq(known.iter().map(|&(_, state)| state))
+        });
+        known.cloned().unwrap_or_else(|| {
+            modules.iter().map(|module| (module.name().to_owned(), module.state())).collect()
+        })
     }
 
     pub(crate) fn keyframe(world: &mut World) -> Result<Arc<Keyframe>, StateError> {
@@ -156,10 +156,10 @@ pub(crate) fn listen(world: &mut World, event: GameEvent) {
         GameEvent::Started if world.contains_resource::<crate::Replay>() => {
             crate::replay::stop(world)
         }
+        GameEvent::Stepped(inputs) => note_step(world, inputs),
         _ if world.resource::<History>().is_repeating
             || world.resource::<troupe_referee::Seats>().is_guest() => {}
         GameEvent::Started | GameEvent::Restored => History::cut(world),
-        GameEvent::Stepped(inputs) => note_step(world, inputs),
         GameEvent::Abandoned => take_back_step(world),
     }
 }
@@ -174,17 +174,21 @@ fn take_back_step(world: &mut World) {
 }
 
 fn note_step(world: &mut World, inputs: &Arc<[SeatInput]>) {
-    let step = world.resource::<Progress>().steps;
+    let history = world.resource::<History>();
+    if history.is_repeating {
+        return;
+    }
+    let (progress, edition) = (world.resource::<Progress>(), world.resource::<Edition>());
     let record = StepRecord {
         inputs: inputs.clone(),
-        switches: History::switches(world),
-        pulse: pulse(world),
+        switches: history.switches_of(&edition.roster_in(world).modules),
+        pulse: pulse(progress, world.resource()),
     };
-    pass_on(world, Entry::Step(&record));
-    let finals = &world.resource::<Edition>().final_actions;
+    let (step, finals) = (progress.steps, &edition.final_actions);
     let applied = || world.resource::<Messages<Applied>>().iter_current_update_messages();
     let is_final =
         !finals.is_empty() && applied().any(|applied| finals.contains(&applied.action.kind()));
+    pass_on(world, Entry::Step(&record));
     let is_over = world.contains_resource::<Outcome>();
 
     let history = world.resource_mut::<History>().into_inner();

@@ -47,6 +47,7 @@ impl Plugin for LevelsCore {
         let refresh = || {
             (freezing::freeze_actors, vision::look, vision::remember).chain().in_set(LevelsSystems)
         };
+        troupe_referee::add_prefetch(app, position::prefetch_surroundings);
         app.init_resource::<Levels>()
             .init_resource::<Occupancy>()
             .init_resource::<Scents>()

@@ -1,4 +1,5 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
+use branches::prefetch_read_data;
 use serde::{Deserialize, Serialize};
 use troupe_grid::{Direction, Terrain};
 
@@ -6,7 +7,7 @@ use crate::{LevelId, Levels, Occupancy, Occupant, occupancy};
 
 /// Where an entity is. To move it, insert a new one, which keeps [`Occupancy`] true.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[component(immutable, on_insert = occupancy::enter, on_discard = occupancy::leave)]
+#[component(immutable, on_insert = occupancy::enter, on_remove = occupancy::leave)]
 pub struct Position {
     /// The level.
     pub level: LevelId,
@@ -72,7 +73,7 @@ impl Places<'_, '_> {
     /// The solid entity at a position.
     #[inline]
     pub fn solid_at(&self, position: Position) -> Option<Occupant> {
-        self.occupancy.at(position).find(|occupant| occupant.is_solid)
+        self.occupancy.solid_at(position)
     }
 
     /// Whether something solid could stand at a position.
@@ -84,5 +85,22 @@ impl Places<'_, '_> {
                 self.solid_at(position).map_or(Ok(()), |other| Err(Blocked::Occupied(other)))
             }
         }
+    }
+}
+
+/// Asks for what most rules will read around these actors.
+pub(crate) fn prefetch_surroundings(world: &World, actors: &[EntityRef]) {
+    let (Some(levels), Some(occupancy)) =
+        (world.get_resource::<Levels>(), world.get_resource::<Occupancy>())
+    else {
+        return;
+    };
+    let positions = actors.iter().filter_map(|actor| Some((actor.id(), actor.get::<Position>()?)));
+    // All are asked for ahead of the first that is read.
+    let positions: Vec<_> =
+        positions.inspect(|&(_, position)| prefetch_read_data::<_, 0>(position)).collect();
+    for (actor, &position) in positions {
+        levels.get(position.level).inspect(|level| level.grid.prefetch(position.cell));
+        occupancy.prefetch(actor, position);
     }
 }

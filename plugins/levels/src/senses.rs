@@ -79,7 +79,7 @@ pub(crate) fn hear(
     }
 }
 
-/// Each level's trails of scent, whose time is [`Progress::ticks`]. A rule leaves them.
+/// Each level's trails of scent, whose time is [`Progress::ticks`]. A rule or a system of the step leaves them.
 #[derive(Resource, Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scents(BTreeMap<LevelId, Scent>);
 

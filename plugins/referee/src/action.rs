@@ -7,7 +7,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use smallbox::{SmallBox, smallbox, space::S2};
 use troupe_modules::short_name;
 
-use crate::codec::{self, CodecError};
+use crate::codec::{self, CodecError, Shorthand};
 
 /// Something that an actor wants to do, as plain data. Any type with these derives is one.
 ///
@@ -20,6 +20,7 @@ trait Erased: Any + Debug + Send + Sync {
     fn cloned(&self) -> AnyAction;
     fn type_name(&self) -> &'static str;
     fn encode(&self) -> Result<Vec<u8>, CodecError>;
+    fn jot(&self, shorthand: &mut Shorthand, out: &mut Vec<u8>) -> Result<(), CodecError>;
 }
 
 impl<A: Action> Erased for A {
@@ -33,6 +34,10 @@ impl<A: Action> Erased for A {
 
     fn encode(&self) -> Result<Vec<u8>, CodecError> {
         codec::encode(self)
+    }
+
+    fn jot(&self, shorthand: &mut Shorthand, out: &mut Vec<u8>) -> Result<(), CodecError> {
+        shorthand.put(out, self)
     }
 }
 
@@ -60,6 +65,14 @@ impl AnyAction {
 
     pub(crate) fn encode(&self) -> Result<Vec<u8>, CodecError> {
         self.0.encode()
+    }
+
+    pub(crate) fn jot(
+        &self,
+        shorthand: &mut Shorthand,
+        out: &mut Vec<u8>,
+    ) -> Result<(), CodecError> {
+        self.0.jot(shorthand, out)
     }
 }
 

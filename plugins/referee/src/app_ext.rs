@@ -261,5 +261,5 @@ fn add_thinker<'a, Memory: GameState>(
         make: Arc::new(make),
     };
     world.resource_mut::<Brains>().specs.push(spec);
-    app
+    app.add_shared(brain::Asker)
 }

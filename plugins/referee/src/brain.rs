@@ -10,16 +10,17 @@ use bevy::{
     prelude::*,
     tasks::ComputeTaskPool,
 };
+use troupe_flow::Step;
 use troupe_modules::{Faults, Findings, ModuleHandle, short_name};
 
 use crate::{
-    AnyAction, Crowd, Decision, Think,
+    AnyAction, Crowd, Decision, RefereeSystems, Think,
     moment::Moment,
     think::{Asking, Due},
 };
 
 /// How many actors a thread takes at a time. Waking one costs about as much as their decisions.
-const BATCH: usize = 64;
+pub(crate) const BATCH: usize = 64;
 
 /// How often a brain or a bot is asked in one turn, if it keeps being refused.
 pub(crate) const ATTEMPTS: u8 = 3;
@@ -152,6 +153,15 @@ impl Brains {
             (spec.clone(), access)
         };
         self.specs.iter().map(wake).collect()
+    }
+}
+
+/// Comes with the first brain, so that the steps of a game with none do not pay for it.
+pub(crate) struct Asker;
+
+impl Plugin for Asker {
+    fn build(&self, app: &mut App) {
+        app.add_systems(Step, ask_brains.in_set(RefereeSystems::Decide));
     }
 }
 

@@ -60,17 +60,29 @@ pub(crate) fn encode(value: &(impl Serialize + ?Sized)) -> Result<Vec<u8>> {
     encode_into(&mut out, value).map(|()| out)
 }
 
+/// Writes values of one type without their shape. Nothing can read them back, but two that one
+/// shorthand has written have the same bytes only if they are stored alike.
+pub(crate) struct Shorthand(Shape<'static>);
+
+impl Default for Shorthand {
+    fn default() -> Self {
+        Self(Shape::Unseen)
+    }
+}
+
+impl Shorthand {
+    pub(crate) fn put(&mut self, out: &mut Vec<u8>, value: &impl Serialize) -> Result<()> {
+        value.serialize(encode::Encoder { out, shape: &mut self.0 })
+    }
+}
+
 /// Tells whether two values have the same bytes, and keeps its memory for the next two.
 #[cfg(feature = "inspect")]
 pub(crate) fn sameness<T: Serialize>() -> impl FnMut(&T, &T) -> bool {
-    let (mut out, mut shape) = (Vec::new(), Shape::Unseen);
+    let (mut out, mut shorthand) = (Vec::new(), Shorthand::default());
     move |a, b| {
         out.clear();
-        let mut put = |value: &T| {
-            value
-                .serialize(encode::Encoder { out: &mut out, shape: &mut shape })
-                .map(|()| out.len())
-        };
+        let mut put = |value: &T| shorthand.put(&mut out, value).map(|()| out.len());
         matches!((put(a), put(b)), (Ok(middle), Ok(_)) if out[..middle] == out[middle..])
     }
 }

@@ -10,6 +10,7 @@ mod addressed;
 mod agenda;
 mod app_ext;
 mod brain;
+mod clerk;
 mod clock;
 mod codec;
 mod dice;
@@ -21,6 +22,7 @@ mod id;
 mod inspect;
 mod judge;
 mod moment;
+mod prefetch;
 mod refusal;
 mod resolve;
 mod rulebook;
@@ -29,6 +31,7 @@ mod seats;
 mod snapshot;
 mod state;
 mod stepper;
+mod stint;
 mod stored;
 mod symbol;
 mod table;
@@ -55,6 +58,7 @@ pub use id::{Id, Ids};
 #[cfg(feature = "inspect")]
 pub use inspect::{Change, Changes, Comparer};
 pub use judge::May;
+pub use prefetch::add_prefetch;
 pub use rand;
 pub use refusal::{RefereeRefusal, Refusal};
 pub use rulebook::StoredAction;
@@ -113,6 +117,7 @@ impl Plugin for RefereeCore {
             .init_resource::<game::Setups>()
             .init_resource::<moment::Moment>()
             .init_resource::<script::Listeners>()
+            .init_resource::<prefetch::Prefetch>()
             .init_resource::<Audit>()
             .init_resource::<Clock>()
             .init_resource::<Pace>()
@@ -155,13 +160,7 @@ impl Plugin for RefereeCore {
                     RefereeSystems::Resolve.in_set(StepSystems::Resolve),
                 ),
             )
-            .add_systems(
-                Step,
-                (
-                    brain::ask_brains.in_set(RefereeSystems::Decide),
-                    resolve::apply_actions.in_set(RefereeSystems::Resolve),
-                ),
-            );
+            .add_systems(Step, resolve::apply_actions.in_set(RefereeSystems::Resolve));
         state::register::<Agenda>(app, "troupe.agenda", Writers::Any);
         id::guard(app);
     }

@@ -1,10 +1,11 @@
 //! Works out what the next step is: how much time passes, and who acts.
 
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::prelude::*;
+use smallvec::SmallVec;
 use troupe_modules::Findings;
 
 use crate::{
-    Agenda, AnyAction, Clock, Frozen, Id, Progress, Seat, Seats, Turn, agenda,
+    Agenda, AnyAction, Clock, Dice, Frozen, Id, Progress, Seat, Seats, Ticket, Turn, agenda,
     brain::HasBrain,
     think::Due,
     usher::{Source, Usher},
@@ -13,10 +14,13 @@ use crate::{
 /// The actions of the running step, from the referee's preparation to [`apply_actions`](crate::resolve::apply_actions).
 #[derive(Resource, Default)]
 pub(crate) struct Moment {
-    pub(crate) inputs: Vec<Input>,
+    pub(crate) inputs: Inputs,
     pub(crate) queued: Vec<(u64, Option<Id>, AnyAction)>,
     pub(crate) due: Vec<Due>,
+    pub(crate) dice: Dice,
 }
+
+pub(crate) type Inputs = SmallVec<Input, 1>;
 
 pub(crate) struct Input {
     /// An intervention has none, and the default id.
@@ -32,9 +36,11 @@ pub(crate) struct Input {
 #[derive(Default)]
 pub(crate) struct Plan {
     pub(crate) ticks: u64,
-    pub(crate) inputs: Vec<Input>,
+    pub(crate) inputs: Inputs,
     brains_act: bool,
     is_settling: bool,
+    /// The tick at which the agenda next has something.
+    agenda_due: Option<u64>,
     pub(crate) has_bot_turn: bool,
 }
 
@@ -45,20 +51,18 @@ pub(crate) enum NoPlan {
     Fault,
 }
 
-#[derive(SystemParam)]
-pub(crate) struct Actors<'w, 's> {
-    seats: Query<
-        'w,
-        's,
+pub(crate) struct Actors {
+    seats: QueryState<
         (&'static Seat, &'static Id, Entity, Option<&'static mut Turn>),
         Without<Frozen>,
     >,
-    others: Query<
-        'w,
-        's,
+    others: QueryState<
         (&'static Id, Entity, Option<&'static mut Turn>),
         (Or<(With<Turn>, With<HasBrain>)>, Without<Seat>, Without<Frozen>),
     >,
+    /// These two are kept for their memory.
+    candidates: Vec<Candidate>,
+    order: Vec<(Id, Entity)>,
 }
 
 /// A seat that may act in the next step.
@@ -66,89 +70,94 @@ pub(crate) struct Candidate {
     pub(crate) seat: Seat,
     pub(crate) id: Id,
     pub(crate) actor: Entity,
-    pub(crate) takes_turns: bool,
+    turn: Option<Turn>,
 }
 
-impl Actors<'_, '_> {
+impl Actors {
+    pub(crate) fn new(world: &mut World) -> Self {
+        let (seats, others) = (world.query_filtered(), world.query_filtered());
+        Self { seats, others, candidates: Vec::new(), order: Vec::new() }
+    }
+
     /// The ticks until anybody is due, and the seats that can act then.
-    pub(crate) fn look_ahead(&self, clock: Clock) -> (Option<u64>, Vec<Candidate>) {
-        let turns = self
-            .seats
-            .iter()
-            .map(|(.., turn)| turn)
-            .chain(self.others.iter().map(|(.., turn)| turn));
+    pub(crate) fn look_ahead(
+        &mut self,
+        world: &World,
+        clock: Clock,
+    ) -> (Option<u64>, &[Candidate]) {
+        let candidates = &mut self.candidates;
+        candidates.clear();
+        self.seats.iter(world).for_each(|(&seat, &id, actor, turn)| {
+            candidates.push(Candidate { seat, id, actor, turn: turn.copied() });
+        });
         let wait = match clock {
-            Clock::Turns => turns.flatten().fold(None, Turn::sooner),
+            Clock::Turns => {
+                let of_seats = candidates.iter().flat_map(|it| &it.turn).fold(None, Turn::sooner);
+                self.others.iter(world).filter_map(|(.., turn)| turn).fold(of_seats, Turn::sooner)
+            }
             Clock::Fixed(_) => Some(1),
         };
-        let is_due = |turn: &Turn| turn.wait().is_some_and(|own| Some(own) <= wait);
-        let mut seats: Vec<_> = self
-            .seats
-            .iter()
-            .filter(|(.., turn)| turn.is_none_or(is_due))
-            .map(|(&seat, &id, actor, turn)| Candidate {
-                seat,
-                id,
-                actor,
-                takes_turns: turn.is_some(),
-            })
-            .collect();
-        seats.sort_by_key(|candidate| (candidate.seat, candidate.id));
-        (wait, seats)
+        let is_due = |turn: Turn| turn.wait().is_some_and(|own| Some(own) <= wait);
+        candidates.retain(|candidate| candidate.turn.is_none_or(is_due));
+        candidates.sort_unstable_by_key(|candidate| (candidate.seat, candidate.id));
+        (wait, candidates)
     }
 
     /// Lets time pass, and lists the actors with no seat that are due.
-    pub(crate) fn advance(&mut self, plan: &Plan, clock: Clock) -> Vec<(Id, Entity)> {
+    fn advance(&mut self, world: &mut World, plan: &Plan, clock: Clock) -> &[(Id, Entity)] {
+        self.order.clear();
+        if plan.ticks == 0 && !plan.brains_act {
+            return &[];
+        }
         let recover = |mut turn: Mut<Turn>| {
             if plan.ticks > 0 {
                 turn.recover(plan.ticks);
             }
             turn.is_due()
         };
-        self.seats.iter_mut().for_each(|(.., turn)| _ = turn.map(recover));
-        let mut order = Vec::new();
-        self.others.iter_mut().for_each(|(&id, actor, turn)| {
+        self.seats.iter_mut(world).for_each(|(.., turn)| _ = turn.map(recover));
+        self.others.iter_mut(world).for_each(|(&id, actor, turn)| {
             if turn.map_or(clock != Clock::Turns, recover) && plan.brains_act {
-                order.push((id, actor));
+                self.order.push((id, actor));
             }
         });
         // Each archetype is mostly in order already, which this sort makes use of.
-        order.sort_by_key(|&(id, _)| id);
-        order
+        self.order.sort_by_key(|&(id, _)| id);
+        &self.order
     }
 }
 
 pub(crate) fn plan(
     world: &mut World,
     usher: &mut Usher,
-    (wait, candidates): (Option<u64>, Vec<Candidate>),
+    actors: &mut Actors,
     mut source: Source,
     clock: Clock,
     Progress { ticks: now, settled, .. }: Progress,
 ) -> Result<Plan, NoPlan> {
-    if let Some(action) = source.intervention(world) {
-        let input = Input {
+    let (seats, agenda) = (world.resource::<Seats>(), world.resource::<Agenda>());
+    let mut plan = Plan { agenda_due: agenda.tickets().next().map(Ticket::due), ..default() };
+    if source.has_intervention(seats) {
+        plan.inputs.push(Input {
             seat: None,
             id: Id::default(),
             actor: Entity::PLACEHOLDER,
-            action,
+            action: source.take_intervention(world),
             is_by_bot: true,
-        };
-        return Ok(Plan { inputs: vec![input], is_settling: settled, ..default() });
+        });
+        return Ok(Plan { is_settling: settled, ..plan });
     }
     let is_fixed = clock != Clock::Turns;
-    let mut dues =
-        world.resource::<Agenda>().tickets().map(|ticket| ticket.due().saturating_sub(now));
+    let (wait, candidates) = actors.look_ahead(world, clock);
+    let dues = || agenda.tickets().map(|ticket| ticket.due().saturating_sub(now));
     if !is_fixed
-        && let Some(ticks) = dues.find(|&ticks| ticks > 0 || !settled)
+        && let Some(ticks) = dues().find(|&ticks| ticks > 0 || !settled)
         && wait.is_none_or(|wait| ticks <= wait)
     {
-        return Ok(Plan { ticks, is_settling: ticks == 0, ..default() });
+        return Ok(Plan { ticks, is_settling: ticks == 0, ..plan });
     }
-    drop(dues);
 
     let is_live = matches!(source, Source::Seats { .. });
-    let seats = world.resource::<Seats>();
     let wants_bots = is_live && candidates.iter().any(|candidate| seats.is_bot(candidate.seat));
     let uses_bots = wants_bots && usher.has_bot();
     if wants_bots && !uses_bots {
@@ -160,18 +169,24 @@ pub(crate) fn plan(
     if uses_bots && !is_fixed && matches!(source, Source::Seats { bots_may_act: false }) {
         return Err(NoPlan::BotDelay);
     }
-    let mut plan = Plan { has_bot_turn: uses_bots, ..default() };
+    plan.has_bot_turn = uses_bots;
+    let is_all_by_bot = uses_bots && candidates.iter().all(|it| seats.is_left_to_bot(it.seat));
+    let dice = *world.resource();
     let (mut acting, mut undecided) = (false, false);
     for candidate in candidates {
         // Two entities of one seat take a step each, so that each action is checked as it comes.
         let is_first = plan.inputs.last().is_none_or(|last| last.seat != Some(candidate.seat));
-        let input =
-            is_first.then(|| source.next_input(world, usher, &candidate, uses_bots)).flatten();
-        acting |= candidate.takes_turns && input.is_some();
-        undecided |= candidate.takes_turns && input.is_none();
-        let takes_all = is_fixed && !candidate.takes_turns && input.is_some();
-        plan.inputs.extend(input);
-        while takes_all && let Some(input) = source.further_input(world, &candidate) {
+        let input = match source {
+            _ if !is_first => None,
+            _ if is_all_by_bot => usher.ask_bot(world, candidate, dice),
+            Source::Seats { .. } => usher.next_input(world, candidate, dice, uses_bots),
+            Source::Script(_) => source.further_input(world, candidate),
+        };
+        acting |= candidate.takes_turns() && input.is_some();
+        undecided |= candidate.takes_turns() && input.is_none();
+        let takes_all = is_fixed && !candidate.takes_turns() && input.is_some();
+        input.into_iter().for_each(|input| plan.inputs.push(input));
+        while takes_all && let Some(input) = source.further_input(world, candidate) {
             plan.inputs.push(input);
         }
     }
@@ -185,25 +200,33 @@ pub(crate) fn plan(
 }
 
 impl Candidate {
+    pub(crate) fn takes_turns(&self) -> bool {
+        self.turn.is_some()
+    }
+
     pub(crate) fn input(&self, action: Option<AnyAction>) -> Input {
         Input { seat: Some(self.seat), id: self.id, actor: self.actor, action, is_by_bot: false }
     }
 }
 
 /// Starts the planned step: moves the clock on, and lines up the actions.
-pub(crate) fn begin(world: &mut World, clock: Clock, plan: Plan, due: Vec<(Id, Entity)>) {
+pub(crate) fn begin(world: &mut World, actors: &mut Actors, clock: Clock, plan: Plan) {
+    let due = actors.advance(world, &plan, clock);
     let mut progress = world.resource_mut::<Progress>();
     progress.steps += 1;
     progress.ticks = progress.ticks.saturating_add(plan.ticks);
     progress.settled = plan.is_settling;
     let Progress { steps, ticks, .. } = *progress;
-    world.resource_mut::<crate::Dice>().step = steps;
+    let mut dice = world.resource_mut::<Dice>();
+    dice.step = steps;
+    let dice = *dice;
     if plan.ticks > 0 {
         world.resource_mut::<Time>().advance_to(clock.duration(ticks));
     }
-    let queued = agenda::take_due(world, ticks);
+    let has_queued = plan.agenda_due.is_some_and(|due| due <= ticks);
+    let queued = if has_queued { agenda::take_due(world, ticks) } else { Vec::new() };
     let moment = world.resource_mut::<Moment>().into_inner();
-    (moment.inputs, moment.queued) = (plan.inputs, queued);
+    (moment.inputs, moment.queued, moment.dice) = (plan.inputs, queued, dice);
     moment.due.clear();
-    moment.due.extend(due.into_iter().map(|(id, actor)| Due::new(id, actor)));
+    moment.due.extend(due.iter().map(|&(id, actor)| Due::new(id, actor)));
 }

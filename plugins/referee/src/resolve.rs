@@ -19,6 +19,7 @@ use crate::{
     brain::{ATTEMPTS, Brains, ask_brains},
     judge::Judge,
     moment::{Input, Moment},
+    prefetch::{self, Prefetch, prefetch},
     rulebook::{Apply, Rulebook},
     think::{Asking, Due},
 };
@@ -27,14 +28,12 @@ use crate::{
 const DEEPEST_CHAIN: usize = 100;
 /// How many consequences one action can have in all.
 const LARGEST_CHAIN: u64 = 1_000_000;
-/// How many actors are [fetched](Due::fetch) at a time.
-const FETCHED_TOGETHER: usize = 32;
 
-/// The referee is lent out of it. `resource_scope` would take longer than a small rule does.
+/// Where the referee waits for the first step. After that, its system keeps it.
 #[derive(Resource)]
-struct Office(Option<Box<Referee>>);
+struct Office(Referee);
 
-struct Referee {
+pub(crate) struct Referee {
     judge: Judge,
     outcome: ComponentId,
     /// Those of the running step.
@@ -68,6 +67,11 @@ pub(crate) fn take_office(world: &mut World) {
         declare(world, format!("brain {}", spec.name), spec.module, type_of(ask_brains), access);
     }
 
+    let turn = world.register_component::<Turn>();
+    let memories = world.resource::<Brains>().specs.iter().map(|spec| spec.memory);
+    let components = memories.chain([turn]).collect::<Vec<_>>().into();
+    world.resource_mut::<Prefetch>().components = components;
+
     let rules = world.resource_mut::<Rulebook>().into_inner().rules.iter_mut();
     let rules = rules.filter_map(|rule| Some((rule.name, rule.module.clone(), rule.apply.take()?)));
     let mut applies = Vec::new();
@@ -91,15 +95,15 @@ pub(crate) fn take_office(world: &mut World) {
     );
     let outcome = world.register_component::<Outcome>();
     let referee = Referee { judge, outcome, dice: default(), audit: None, applies };
-    world.insert_resource(Office(Some(Box::new(referee))));
-    crate::stepper::Stepper::install(world);
+    world.insert_resource(Office(referee));
+    crate::stint::install(world);
 }
 
-pub(crate) fn apply_actions(world: &mut World) {
-    let Some(mut referee) = world.resource_mut::<Office>().0.take() else { return };
-    let result = Faults::catch(|| referee.play(world));
-    world.resource_mut::<Office>().0 = Some(referee);
-    result.unwrap_or_else(|panic| std::panic::resume_unwind(Box::new(panic)));
+pub(crate) fn apply_actions(world: &mut World, mut referee: Local<Option<Referee>>) {
+    if referee.is_none() {
+        *referee = world.remove_resource::<Office>().map(|office| office.0);
+    }
+    referee.iter_mut().for_each(|referee| referee.play(world));
 }
 
 /// Who does an action.
@@ -126,13 +130,13 @@ impl Doer {
 
 impl Referee {
     fn play(&mut self, world: &mut World) {
-        let Moment { inputs, queued, mut due } = std::mem::take(&mut *world.resource_mut());
+        let Moment { inputs, queued, mut due, dice } = std::mem::take(&mut *world.resource_mut());
         let mark = self.judge.faults.count();
         // After a fault the step will be thrown away, and more of it could only fail the same way.
         let is_over = |referee: &Self, world: &World| {
             world.contains_resource_by_id(referee.outcome) || referee.judge.faults.count() > mark
         };
-        (self.dice, self.audit) = (*world.resource(), world.resource::<Audit>().0);
+        (self.dice, self.audit) = (dice, world.resource::<Audit>().0);
         self.audit.inspect(|audit| audit(world, None));
         // Seats go first: theirs were checked against the state as it is now.
         for (number, input) in (1..).zip(inputs) {
@@ -148,8 +152,8 @@ impl Referee {
                 let _ = self.resolve(world, actor, None, action, [0, serial]);
             }
         }
-        for batch in due.chunks_mut(FETCHED_TOGETHER) {
-            batch.iter().for_each(|due| due.fetch(world));
+        for batch in due.chunks_mut(prefetch::BATCH) {
+            prefetch(world, batch);
             for due in batch {
                 if !is_over(self, world) {
                     self.play_brain(world, due);
@@ -175,7 +179,6 @@ impl Referee {
         let doer = Doer::find(world, seat.map(|_| actor));
         if let (Ok(cost), Some(_)) = (self.resolve(world, doer, seat, action, [id.0, number]), seat)
         {
-            world.resource_mut::<Progress>().inputs += 1;
             spend(world, actor, cost);
         }
     }
@@ -306,7 +309,9 @@ impl Referee {
             context.consequences.take();
             self.judge.faults.add(module.as_ref(), &apply.name(), &error);
         }
-        world.resource_mut::<Progress>().actions += 1;
+        let progress = world.resource_mut::<Progress>().into_inner();
+        progress.actions += 1;
+        progress.inputs += u64::from(seat.is_some());
         let audit = self.audit.map(|audit| (audit, action.clone()));
         world.write_message(Applied { actor, seat, rule, action, depth });
         if let Some((audit, action)) = audit {

@@ -5,15 +5,11 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 use troupe_flow::FlowGraph;
-use troupe_modules::{Findings, ModuleHandle, Modules};
+use troupe_modules::{ModuleHandle, Modules};
 
 use crate::{
-    Id, Outcome, StoredAction,
-    moment::{Input, NoPlan},
-    rulebook::Rulebook,
-    state::StateRegistry,
-    stepper,
-    usher::Source,
+    Id, Outcome, StoredAction, moment::NoPlan, rulebook::Rulebook, state::StateRegistry,
+    stint::Stint, usher::Source,
 };
 
 /// What one seat did in a step.
@@ -40,10 +36,21 @@ pub enum GameEvent<'a> {
     Abandoned,
 }
 
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Default)]
 pub(crate) struct Listeners(Arc<Vec<fn(&mut World, GameEvent)>>);
 
-/// Has a function called right after each [`GameEvent`], while a step's messages are still there.
+impl Listeners {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(crate) fn tell(&self, world: &mut World, event: GameEvent) {
+        self.0.iter().for_each(|listener| listener(world, event));
+    }
+}
+
+/// Has a function called right after each [`GameEvent`]. After a step, that step's messages and
+/// `Time` are still there, and no other step can be run from the function.
 pub fn add_listener(app: &mut App, listener: fn(&mut World, GameEvent)) {
     let mut listeners =
         app.add_plugins(crate::RefereePlugin).world_mut().resource_mut::<Listeners>();
@@ -51,26 +58,7 @@ pub fn add_listener(app: &mut App, listener: fn(&mut World, GameEvent)) {
 }
 
 pub(crate) fn announce(world: &mut World, event: GameEvent) {
-    world.resource::<Listeners>().0.clone().iter().for_each(|listener| listener(world, event));
-}
-
-pub(crate) fn note_inputs(world: &World, inputs: &[Input]) -> Arc<[SeatInput]> {
-    let store = |action: &crate::AnyAction| {
-        world.resource::<Rulebook>().store(action).or_else(|| {
-            let problem = format!("the action `{}` cannot be recorded", action.type_name());
-            world
-                .resource::<Findings>()
-                .error(problem, "Give it a rule, and serde's plain derives.");
-            None
-        })
-    };
-    let note = |input: &Input| SeatInput {
-        actor: input.id,
-        action: input.action.as_ref().and_then(store),
-        is_by_bot: input.is_by_bot,
-    };
-    let is_heard = !inputs.is_empty() && !world.resource::<Listeners>().0.is_empty();
-    if is_heard { inputs.iter().map(note).collect() } else { Arc::default() }
+    world.resource::<Listeners>().clone().tell(world, event);
 }
 
 /// Why a step could not be run with the inputs that it once had.
@@ -102,9 +90,11 @@ pub fn repeat_step(world: &mut World, inputs: &[SeatInput]) -> Result<(), Stalle
         Ok((input.actor, input.action.as_ref().map(read).transpose()?, input.is_by_bot))
     });
     let mut script = script.collect::<Result<_, _>>()?;
-    match stepper::step(world, Source::Script(&mut script)) {
-        Ok(_) if script.is_empty() => Ok(()),
-        Err(NoPlan::Fault) => Err(Stalled::Fault),
+    match Stint::scope(world, |world, stint| {
+        stint.step(world, *world.resource(), Source::Script(&mut script))
+    }) {
+        Some(Ok(_)) if script.is_empty() => Ok(()),
+        Some(Err(NoPlan::Fault)) => Err(Stalled::Fault),
         _ => Err(Stalled::Turn),
     }
 }

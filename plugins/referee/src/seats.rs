@@ -107,6 +107,10 @@ impl Seats {
         (self.bots && company.local.contains(&seat)) || (is_given && !company.is_guest)
     }
 
+    pub(crate) fn is_left_to_bot(&self, seat: Seat) -> bool {
+        self.pending(seat) == 0 && self.is_bot(seat)
+    }
+
     /// Whether somebody at this machine plays this seat.
     pub fn is_local_human(&self, seat: Seat) -> bool {
         !self.is_bot(seat)

@@ -11,7 +11,7 @@ use crate::{
     game::Blank,
     script::announce,
     state::StateRegistry,
-    stepper::Spoiled,
+    stint::Spoiled,
     table::{self, Table},
 };
 

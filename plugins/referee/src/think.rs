@@ -2,8 +2,9 @@
 
 use bevy::{ecs::component::Mutable, prelude::*};
 use smallbox::{SmallBox, smallbox, space::S8};
+use smallvec::SmallVec;
 
-use crate::{AnyAction, Dice, Id, Refusal, Stream, Turn};
+use crate::{AnyAction, Dice, Id, Refusal, Stream, brain, prefetch::prefetch_value};
 
 /// The first parameter of a brain or a bot: who is to decide, and what it remembers.
 pub struct Think<'a, M = ()> {
@@ -61,8 +62,12 @@ impl<M: Component<Mutability = Mutable>> Crowd<'_, M> {
         self,
         mut decide: impl FnMut(Think<M>) -> Result<Decision<M>, E>,
     ) -> Result<(), E> {
-        for due in self.due.iter_mut().filter(|due| due.remember.is_none()) {
-            let Some(old) = self.world.get::<M>(due.actor) else { continue };
+        let undecided = self.due.iter_mut().filter(|due| due.remember.is_none());
+        let ours = undecided.filter_map(|due| Some((self.world.get::<M>(due.actor)?, due)));
+        // The memories are asked for together, so that no decision waits for its own.
+        let ours: SmallVec<_, { brain::BATCH }> =
+            ours.inspect(|&(memory, _)| prefetch_value(memory)).collect();
+        for (old, due) in ours {
             let Decision { action, mut memory } = decide(self.asking.about(due, old))?;
             let remember = move |actor: &mut EntityWorldMut| {
                 if let Some(mut old) = actor.get_mut::<M>() {
@@ -97,16 +102,6 @@ pub(crate) struct Due {
 impl Due {
     pub(crate) fn new(id: Id, actor: Entity) -> Self {
         Self { id, actor, action: None, remember: None }
-    }
-
-    /// Brings the actor into the processor's cache. In a short loop these reads overlap, where the
-    /// rules would wait for each in turn.
-    #[inline]
-    pub(crate) fn fetch(&self, world: &World) {
-        let own = world
-            .get_entity(self.actor)
-            .map(|it| (it.get::<Turn>().copied(), it.get::<Id>().copied()));
-        std::hint::black_box((own.ok(), self.action.is_some(), self.remember.is_some()));
     }
 }
 

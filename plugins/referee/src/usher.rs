@@ -24,26 +24,17 @@ pub(crate) enum Source<'a> {
 }
 
 impl Source<'_> {
-    pub(crate) fn intervention(&mut self, world: &mut World) -> Option<Option<AnyAction>> {
+    pub(crate) fn has_intervention(&self, seats: &Seats) -> bool {
         match self {
-            Self::Seats { .. } if world.resource::<Seats>().interventions.is_empty() => None,
-            Self::Seats { .. } => world.resource_mut::<Seats>().interventions.pop_front().map(Some),
-            Self::Script(script) => {
-                script.pop_front_if(|(id, ..)| *id == Id::default()).map(|(_, action, _)| action)
-            }
+            Self::Seats { .. } => !seats.interventions.is_empty(),
+            Self::Script(script) => script.front().is_some_and(|(id, ..)| *id == Id::default()),
         }
     }
 
-    pub(crate) fn next_input(
-        &mut self,
-        world: &mut World,
-        usher: &mut Usher,
-        candidate: &Candidate,
-        use_bot: bool,
-    ) -> Option<Input> {
+    pub(crate) fn take_intervention(&mut self, world: &mut World) -> Option<AnyAction> {
         match self {
-            Self::Seats { .. } => usher.next_input(world, candidate, use_bot),
-            Self::Script(_) => self.further_input(world, candidate),
+            Self::Seats { .. } => world.resource_mut::<Seats>().interventions.pop_front(),
+            Self::Script(script) => script.pop_front()?.1,
         }
     }
 
@@ -100,16 +91,29 @@ impl Usher {
         })
     }
 
-    fn next_input(&mut self, world: &mut World, who: &Candidate, use_bot: bool) -> Option<Input> {
-        let dice = *world.resource();
-        while let seats = world.resource::<Seats>()
-            && !(use_bot && seats.pending(who.seat) == 0 && seats.is_bot(who.seat))
-        {
+    /// The first of the seat's waiting actions that is allowed, or else its bot's choice.
+    pub(crate) fn next_input(
+        &mut self,
+        world: &mut World,
+        who: &Candidate,
+        dice: Dice,
+        use_bot: bool,
+    ) -> Option<Input> {
+        while !(use_bot && world.resource::<Seats>().is_left_to_bot(who.seat)) {
             let action = world.resource_mut::<Seats>().take(who.seat)?;
             if self.precheck(world, who, &action, dice).is_ok() {
                 return Some(who.input(Some(action)));
             }
         }
+        self.ask_bot(world, who, dice)
+    }
+
+    pub(crate) fn ask_bot(
+        &mut self,
+        world: &mut World,
+        who: &Candidate,
+        dice: Dice,
+    ) -> Option<Input> {
         let (mut chosen, mut refusal) = (None, None);
         for attempt in 0..ATTEMPTS {
             let asking = Asking { dice, attempt, refused: refusal.as_ref() };
@@ -121,14 +125,14 @@ impl Usher {
                 break;
             }
         }
-        (chosen.is_some() || who.takes_turns)
+        (chosen.is_some() || who.takes_turns())
             .then(|| Input { is_by_bot: true, ..who.input(chosen) })
     }
 
     /// Queues the bot's choice for each seat that it plays and that is due, without a step.
-    pub(crate) fn queue_bot_actions(&mut self, world: &mut World, due: Vec<Candidate>) -> bool {
+    pub(crate) fn queue_bot_actions(&mut self, world: &mut World, due: &[Candidate]) -> bool {
         let mut has_acted = false;
-        for Candidate { seat, id, actor, .. } in due {
+        for &Candidate { seat, id, actor, .. } in due {
             if world.resource::<Seats>().is_bot(seat)
                 && let Some(action) =
                     self.bot.ask(Due::new(id, actor), Asking::first(world), world).action

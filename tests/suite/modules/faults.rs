@@ -172,6 +172,18 @@ fn a_failure_inside_a_step_goes_back_to_the_last_completed_one_and_stops() {
 }
 
 #[test]
+fn no_step_follows_a_failed_intervention_in_its_frame() {
+    let mut game = summing(true, |app| _ = app.add_rule("trip", allow, trip));
+    fn trip(_: Act<()>) {
+        panic!("boom")
+    }
+    let before = game.snapshot();
+    game.resource_mut::<Seats>().intervene(());
+    assert!(run_into_fault(&mut game).contains("has failed: boom"));
+    assert_eq!((game.status(), game.snapshot()), (Status::Stopped, before));
+}
+
+#[test]
 fn the_game_can_go_on_without_the_module_that_stopped_it() {
     let mut game = summing(true, |app| _ = app.add_module("weak", in_system));
     run_into_fault(&mut game);

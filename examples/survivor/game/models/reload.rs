@@ -32,9 +32,8 @@ pub fn keep_what_is_in_use(
             .flat_map(|(_, level)| level.grid.palette())
             .any(|terrain| terrain.name == name)
     };
-    let is_alike = |name: Symbol| {
-        new.terrain.get(&name).is_some() && old.lay(name.as_str()) == new.lay(name.as_str())
-    };
+    let is_alike =
+        |name: Symbol| new.terrain.get(&name).is_some() && old.lay(&name) == new.lay(&name);
     let terrain =
         old.terrain.iter().map(|(name, _)| name).filter(|&name| is_laid(&name) && !is_alike(name));
     match creatures.chain(items).chain(terrain).min() {

@@ -1,0 +1,116 @@
+//! Runs steps in a row. What they need of the world is found once, and not for each of them.
+
+use bevy::{ecs::component::ComponentId, prelude::*};
+use troupe_flow::{StepRunner, clear_channels, sanction_writes};
+use troupe_modules::Faults;
+
+use crate::{
+    Clock, Dice, GameEvent, NextGame, Outcome, Progress,
+    clerk::Clerk,
+    moment::{self, Actors, NoPlan},
+    script::{Listeners, announce},
+    usher::{Source, Usher},
+};
+
+/// What lasts from one stint to the next.
+struct Crew {
+    actors: Actors,
+    usher: Usher,
+    clerk: Clerk,
+    outcome: ComponentId,
+}
+
+/// The crew is lent out of it.
+#[derive(Resource)]
+struct Lodge(Option<Box<Crew>>);
+
+pub(crate) fn install(world: &mut World) {
+    let (actors, usher) = (Actors::new(world), Usher::new(world));
+    let outcome = world.register_component::<Outcome>();
+    let crew = Crew { actors, usher, clerk: default(), outcome };
+    world.insert_resource(Lodge(Some(Box::new(crew))));
+}
+
+pub(crate) struct Stint<'a> {
+    crew: &'a mut Crew,
+    runner: StepRunner<'a>,
+    listeners: Listeners,
+    clock: Clock,
+    /// Once a step has failed, how many faults there were before it.
+    failure: Option<usize>,
+}
+
+impl Stint<'_> {
+    /// Lends one to `work`, unless one is running. After a step that fails it must run no other.
+    pub(crate) fn scope<R>(
+        world: &mut World,
+        work: impl FnOnce(&mut World, &mut Stint) -> R,
+    ) -> Option<R> {
+        let mut crew = world.resource_mut::<Lodge>().0.take()?;
+        let (listeners, clock) = (world.resource::<Listeners>().clone(), *world.resource());
+        let outside_time = *world.resource::<Time>();
+        let (result, failure) = StepRunner::scope(world, |world, runner| {
+            let mut stint = Stint { crew: &mut crew, runner, listeners, clock, failure: None };
+            (work(world, &mut stint), stint.failure)
+        });
+        *world.resource_mut::<Time>() = outside_time;
+        world.resource_mut::<Lodge>().0 = Some(crew);
+        failure.inspect(|&mark| abandon_step(world, mark));
+        Some(result)
+    }
+
+    pub(crate) fn is_over(&self, world: &World) -> bool {
+        self.failure.is_none() && world.contains_resource_by_id(self.crew.outcome)
+    }
+
+    /// Runs the step after `progress` if it can run, and says whether the bot had a turn in it.
+    pub(crate) fn step(
+        &mut self,
+        world: &mut World,
+        progress: Progress,
+        source: Source,
+    ) -> Result<bool, NoPlan> {
+        let (Crew { actors, usher, clerk, .. }, clock) = (&mut *self.crew, self.clock);
+        // Checks and bots are asked ahead of the step, and must not see the frame's time either.
+        *world.resource_mut::<Time>() = clock.time(progress.ticks);
+        let plan = moment::plan(world, usher, actors, source, clock, progress)?;
+        let (has_bot_turn, mark) = (plan.has_bot_turn, usher.faults().count());
+        let inputs = (!self.listeners.is_empty()).then(|| clerk.note(world, &plan.inputs));
+        self.runner.run(world, |world| moment::begin(world, actors, clock, plan));
+        if usher.faults().count() > mark {
+            self.failure = Some(mark);
+            return Err(NoPlan::Fault);
+        }
+        inputs.inspect(|inputs| self.listeners.tell(world, GameEvent::Stepped(inputs)));
+        Ok(has_bot_turn)
+    }
+
+    /// Lets the bot choose for a guest, with dice of its own. Says whether it has.
+    pub(crate) fn advise_guest(&mut self, world: &mut World) -> bool {
+        sanction_writes(world);
+        let (seed, step) = (world.resource::<NextGame>().seed, world.resource::<Progress>().steps);
+        world.insert_resource(Dice { seed, step });
+        let (_, due) = self.crew.actors.look_ahead(world, Clock::Turns);
+        self.crew.usher.queue_bot_actions(world, due)
+    }
+}
+
+/// A step has failed halfway, and nothing has put the game back. Its state cannot be played on or
+/// copied, until a restore or a restart replaces it.
+#[derive(Resource)]
+pub(crate) struct Spoiled;
+
+fn abandon_step(world: &mut World, mark: usize) {
+    let step = world.resource::<Progress>().steps;
+    world.insert_resource(Spoiled);
+    clear_channels(world);
+    announce(world, GameEvent::Abandoned);
+    let reason = if world.contains_resource::<Spoiled>() {
+        format!(
+            "Step {step} is half done and cannot be taken back, so the game has to be loaded or restarted."
+        )
+    } else {
+        format!("The game has gone back to the end of step {}, and stopped.", step - 1)
+    };
+    world.resource::<Faults>().stop_game(mark, reason);
+}
