@@ -16,16 +16,19 @@ proptest! {
     #![proptest_config(cases(16))]
 
     #[test]
-    fn occupancy_follows_spawns_moves_despawns_and_restores(edits in vec((0..6, any::<Index>(), 0..2_usize, -3..20, -3..20), 80)) {
+    fn occupancy_follows_spawns_moves_despawns_and_restores(is_crowded: bool, edits in vec((0..9, any::<Index>(), 0..2_usize, -3..20, -3..20), 80)) {
         let (mut game, levels) = two_levels();
         let mut cut = game.snapshot();
         for (edit, which, level, x, y) in edits {
-            let position = levels[level].at(2 * IVec2::new(x, y));
+            // The crowd shares its cells, at a corner of the index's blocks.
+            let cell = if is_crowded { 31 + IVec2::new(x, y).rem_euclid(IVec2::splat(3)) } else { 2 * IVec2::new(x, y) };
+            let position = levels[level].at(cell);
             let ids = game.all::<Id, With<Position>>();
             let entity = (!ids.is_empty()).then(|| game.resource::<Ids>().entity(*which.get(&ids)).unwrap());
             match (edit, entity) {
-                (0, Some(entity)) => _ = game.app.world_mut().entity_mut(entity).insert(position),
+                (0 | 6..9, Some(entity)) => _ = game.app.world_mut().entity_mut(entity).insert(position),
                 (1, Some(entity)) if x < 5 => _ = game.app.world_mut().despawn(entity),
+                (1, Some(entity)) if x < 9 => _ = game.app.world_mut().entity_mut(entity).remove::<Position>(),
                 (2, _) if x < 3 => _ = game.restore(&cut),
                 (2, _) => cut = game.snapshot(),
                 _ => _ = game.app.world_mut().spawn(position),

@@ -3,6 +3,7 @@ mod faults;
 mod foreign;
 mod lifecycle;
 mod model;
+mod shortcut;
 
 use bevy_troupe::modules::ModuleState::{Off, On, Paused};
 

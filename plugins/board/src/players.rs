@@ -7,7 +7,7 @@ use bevy::{
     tasks::{AsyncComputeTaskPool, Task, futures::check_ready},
 };
 use serde::{Deserialize, Serialize};
-use troupe_modules::{Findings, KeepAwake};
+use troupe_modules::{Findings, KeepAwake, Shortcut};
 use troupe_referee::{
     AnyAction, GameEvent, Pace, Progress, Seat, Seats, Status, Stream, Think, rand::SeedableRng,
 };
@@ -98,21 +98,28 @@ pub(crate) struct Thought<G: Game> {
     task: Task<Option<G::Move>>,
 }
 
+#[derive(FromWorld)]
+pub(crate) struct Shortcuts<G: Game> {
+    sitting: Shortcut<Match<G>>,
+    players: Shortcut<Players>,
+    pace: Shortcut<Pace>,
+    budget: Shortcut<Budget>,
+}
+
 pub(crate) fn think<G: Game>(
     think: Think,
-    sitting: Res<Match<G>>,
-    seated: Query<&Seat>,
     world: &World,
+    at: Local<Shortcuts<G>>,
     mut thought: Local<Option<Thought<G>>>,
 ) -> Option<AnyAction> {
-    let seat = *seated.get(think.actor).ok().filter(|&&seat| sitting.game().is_due(seat))?;
+    let sitting = at.sitting.get(world)?;
+    let seat = think.seat.filter(|&seat| sitting.game().is_due(seat))?;
     // Bots that are due together move one by one, so that it does not matter which is quicker.
     sitting
         .due()
         .find(|&due| due == seat || world.resource::<Seats>().is_bot(due))
         .filter(|&due| due == seat)?;
-    let (count, players, pace) =
-        (sitting.seats(), world.resource::<Players>(), world.resource::<Pace>());
+    let (count, players, pace) = (sitting.seats(), at.players.read(world), at.pace.read(world));
     let Player::Bot(bot) = players
         .get(usize::from(seat.0))
         .copied()
@@ -122,7 +129,7 @@ pub(crate) fn think<G: Game>(
         return None;
     };
     let (view, budget, mut dice) =
-        (sitting.game().view(Some(seat)), *world.resource::<Budget>(), think.dice("troupe.bot"));
+        (sitting.game().view(Some(seat)), *at.budget.read(world), think.dice("troupe.bot"));
     let vetted = |play: Option<G::Move>| {
         let play = play?;
         let refuse = |_| {

@@ -7,7 +7,7 @@ use troupe_referee::{
     Act, Action, Dice, Endless, GameCommandsExt, Outcome, Progress, RefereeAppExt, Refusal, Seat,
 };
 
-use crate::{Game, Match, Options, Stage, game::observers, words::summary};
+use crate::{Game, Match, MatchRefusal, Options, Stage, game::observers, words::outcome};
 
 /// The action that makes a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,42 +51,34 @@ pub(crate) fn add_to<G: Game>(app: &mut App) {
         .add_rule("stop", is_open::<G, Stop>, stop::<G>);
 }
 
-fn can_play<G: Game>(
-    act: Act<Play<G::Move>>,
-    sitting: Res<Match<G>>,
-    seated: Query<&Seat>,
-) -> Result<(), Refusal> {
-    sitting.check(*seated.get(act.actor()?)?, &act.0)
+fn seat_of(act: &Act<impl Action>) -> Result<Seat, MatchRefusal> {
+    act.seat().ok_or(MatchRefusal::NoSuchSeat)
 }
 
-fn is_open<G: Game, A: Action>(
-    act: Act<A>,
-    sitting: Res<Match<G>>,
-    seated: Query<&Seat>,
-) -> Result<(), Refusal> {
-    Ok(sitting.check_open(*seated.get(act.actor()?)?)?)
+fn can_play<G: Game>(act: Act<Play<G::Move>>, sitting: Res<Match<G>>) -> Result<(), Refusal> {
+    sitting.check(seat_of(&act)?, &act.0)
+}
+
+fn is_open<G: Game, A: Action>(act: Act<A>, sitting: Res<Match<G>>) -> Result<(), Refusal> {
+    Ok(sitting.check_open(seat_of(&act)?)?)
 }
 
 fn play<G: Game>(
     act: Act<Play<G::Move>>,
     mut sitting: ResMut<Match<G>>,
-    seated: Query<&Seat>,
-    progress: Res<Progress>,
     mut witnessed: MessageWriter<Witnessed<G::Move>>,
     mut commands: Commands,
 ) -> Result {
-    let (mover, Play(play)) = (*seated.get(act.actor()?)?, &*act);
+    let (mover, Play(play)) = (seat_of(&act)?, &*act);
     for observer in observers(sitting.seats()) {
         let play = if observer == Some(mover) {
             Some(play.clone())
         } else {
             sitting.game().witness(mover, play, observer)
         };
-        witnessed.write(Witnessed { step: progress.steps, observer, mover, play });
+        witnessed.write(Witnessed { step: act.step(), observer, mover, play });
     }
-    sitting
-        .play(mover, play, &mut act.dice("troupe.chance"))
-        .map_err(|refusal| refusal.to_string())?;
+    sitting.play_checked(mover, play, &mut act.dice("troupe.chance"));
     if sitting.stage() == Stage::Over {
         commands.queue(conclude::<G>);
     }
@@ -96,11 +88,10 @@ fn play<G: Game>(
 fn resign<G: Game>(
     act: Act<Resign>,
     mut sitting: ResMut<Match<G>>,
-    seated: Query<&Seat>,
     mut commands: Commands,
 ) -> Result {
     commands.queue(conclude::<G>);
-    Ok(sitting.resign(*seated.get(act.actor()?)?)?)
+    Ok(sitting.resign(seat_of(&act)?)?)
 }
 
 fn stop<G: Game>(_: Act<Stop>, mut sitting: ResMut<Match<G>>, mut commands: Commands) -> Result {
@@ -110,8 +101,7 @@ fn stop<G: Game>(_: Act<Stop>, mut sitting: ResMut<Match<G>>, mut commands: Comm
 
 fn conclude<G: Game>(world: &mut World) -> Result {
     let sitting = world.resource::<Match<G>>();
-    let outcome =
-        Outcome { winners: sitting.winners().unwrap_or_default(), summary: summary(sitting) };
+    let outcome = outcome(sitting);
     if **world.resource::<Endless>() {
         let dice = &mut world.resource::<Dice>().stream("troupe.deal");
         *world.resource_mut() =

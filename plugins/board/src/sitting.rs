@@ -170,10 +170,12 @@ impl<G: Game> Match<G> {
 
     /// Makes the move, if the seat may.
     pub fn play(&mut self, seat: Seat, play: &G::Move, dice: &mut Stream) -> Result<(), Refusal> {
-        self.check(seat, play)?;
+        self.check(seat, play).map(|()| self.play_checked(seat, play, dice))
+    }
+
+    pub(crate) fn play_checked(&mut self, seat: Seat, play: &G::Move, dice: &mut Stream) {
         self.game.apply(seat, play, dice);
         self.moves += 1;
-        Ok(())
     }
 
     /// Ends the game. Of the other seats, those with the most points win.

@@ -1,7 +1,7 @@
 //! A game in words, which both front ends use.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
-use troupe_referee::{Refused, Seat, Seats};
+use troupe_referee::{Outcome, Refused, Seat, Seats};
 
 use crate::{Game, Match, RoundEnded, Stage, Witnessed, game::observers, sitting::Ending};
 
@@ -51,25 +51,26 @@ impl<G: Words> News<'_, '_, G> {
 }
 
 /// How a game that is over has ended.
-pub(crate) fn summary<G: Game>(sitting: &Match<G>) -> String {
-    let name = |seat| name_of(sitting, seat);
-    let cause = match sitting.ending {
-        Some(Ending::Resigned(seat)) => format!("{} resigns. ", name(seat)),
-        Some(Ending::Stopped) => "The game is stopped. ".to_owned(),
-        None => String::new(),
+pub(crate) fn outcome<G: Game>(sitting: &Match<G>) -> Outcome {
+    let (view, winners) = (sitting.game().view(None), sitting.winners().unwrap_or_default());
+    let name = |&seat: &Seat| G::name(&view, seat);
+    let result = match &winners[..] {
+        [] => "It is a draw.".to_owned(),
+        [winner] => [&name(winner), " wins."].concat(),
+        _ => winners.iter().map(name).collect::<Vec<_>>().join(" and ") + " win.",
     };
-    let winners: Vec<_> = sitting.winners().into_iter().flatten().map(name).collect();
-    match &winners[..] {
-        [] => format!("{cause}It is a draw."),
-        [winner] => format!("{cause}{winner} wins."),
-        _ => format!("{cause}{} win.", winners.join(" and ")),
-    }
+    let summary = match sitting.ending {
+        Some(Ending::Resigned(seat)) => format!("{} resigns. {result}", name(&seat)),
+        Some(Ending::Stopped) => format!("The game is stopped. {result}"),
+        None => result,
+    };
+    Outcome { winners, summary }
 }
 
 /// Whose turn it is, or how it has ended.
 pub(crate) fn status<G: Words>(sitting: &Match<G>) -> String {
     if sitting.stage() == Stage::Over {
-        return summary(sitting);
+        return outcome(sitting).summary;
     }
     let due: Vec<_> = sitting.due().map(|seat| name_of(sitting, seat)).collect();
     format!("{} to move.", due.join(" and "))

@@ -1,6 +1,7 @@
 //! Keeps each step's messages from the next step, and gives all of them to Output.
 
 use bevy::{ecs::message::MessageRegistry, prelude::*};
+use troupe_modules::Shortcut;
 
 use crate::{Step, sanction_writes};
 
@@ -23,7 +24,8 @@ trait Channel: Send + Sync {
     fn clear(&mut self, world: &mut World);
 }
 
-struct Buffer<M> {
+struct Buffer<M: Message> {
+    live: Shortcut<Messages<M>>,
     /// The messages of this frame's earlier steps.
     earlier: Vec<M>,
     /// For a next-step channel: where new messages go.
@@ -34,18 +36,18 @@ struct Buffer<M> {
 
 impl<M: Message> Channel for Buffer<M> {
     fn set_aside(&mut self, world: &mut World) {
-        if !world.resource::<Messages<M>>().is_empty() {
-            self.earlier.extend(world.resource_mut::<Messages<M>>().drain());
+        if !self.live.read(world).is_empty() {
+            self.earlier.extend(self.live.write(world).drain());
         }
     }
 
     fn note_arrivals(&mut self, world: &mut World) {
-        self.arrived = world.resource::<Messages<M>>().len();
+        self.arrived = self.live.read(world).len();
     }
 
     fn divert(&mut self, world: &mut World) {
         let Some(postpone) = self.postpone else { return };
-        let mut live = world.resource_mut::<Messages<M>>();
+        let mut live = self.live.write(world);
         if live.len() > self.arrived {
             let mut arrived: Vec<M> = live.drain().collect();
             let written = arrived.split_off(self.arrived);
@@ -58,13 +60,13 @@ impl<M: Message> Channel for Buffer<M> {
         // After a single step the messages are already in place, and none is moved.
         if !self.earlier.is_empty() {
             self.set_aside(world);
-            world.resource_mut::<Messages<M>>().extend(self.earlier.drain(..));
+            self.live.write(world).extend(self.earlier.drain(..));
         }
     }
 
     fn clear(&mut self, world: &mut World) {
         self.earlier.clear();
-        let mut live = world.resource_mut::<Messages<M>>();
+        let mut live = self.live.write(world);
         if !live.is_empty() {
             live.clear();
         }
@@ -82,12 +84,13 @@ pub(crate) fn register<M: Message>(world: &mut World, postpone: Option<fn(&mut W
         MessageRegistry::deregister_messages::<M>(world);
     }
     world.init_resource::<Messages<M>>();
+    let live = Shortcut::from_world(world);
     let mut channels = world.resource_mut::<Channels>();
     let list = match postpone {
         Some(_) => &mut channels.next_step,
         None => &mut channels.same_step,
     };
-    list.push(Box::new(Buffer { earlier: Vec::new(), postpone, arrived: 0 }));
+    list.push(Box::new(Buffer { live, earlier: Vec::new(), postpone, arrived: 0 }));
 }
 
 fn each_next_step(world: &mut World, act: fn(&mut dyn Channel, &mut World)) {

@@ -69,6 +69,7 @@ impl Plugin for HistoryCore {
         add_listener(app, timeline::listen);
         add_listener(app, verify::listen);
         app.init_resource::<History>()
+            .init_resource::<timeline::Shortcuts>()
             .init_resource::<Store>()
             .init_resource::<edition::Edition>()
             .add_message::<HistoryRequest>()

@@ -3,14 +3,16 @@
 use std::{ops::RangeInclusive, sync::Arc, time::Duration};
 
 use bevy::{platform::time::Instant, prelude::*};
-use troupe_modules::{Findings, ModuleHandle};
-use troupe_referee::{Applied, GameEvent, GameWorldExt, Outcome, Progress, SeatInput, StateError};
+use troupe_modules::{Findings, ModuleHandle, Shortcut};
+use troupe_referee::{
+    Applied, GameEvent, GameWorldExt, Ids, Outcome, Progress, SeatInput, StateError,
+};
 
 use crate::{
     HistoryError,
-    autosave::journal,
+    autosave::journal::{self, Journal},
     edition::Edition,
-    recorder,
+    recorder::{self, Recorder},
     tape::{Keyframe, StepRecord, Switches, Tape, pulse, set_switches},
 };
 
@@ -173,25 +175,40 @@ fn take_back_step(world: &mut World) {
     set_switches(world, &switches);
 }
 
+/// What it takes to note a step.
+#[derive(Resource, Clone, Copy, FromWorld)]
+pub(crate) struct Shortcuts {
+    history: Shortcut<History>,
+    edition: Shortcut<Edition>,
+    progress: Shortcut<Progress>,
+    ids: Shortcut<Ids>,
+    outcome: Shortcut<Outcome>,
+    recorder: Shortcut<Recorder>,
+    journal: Shortcut<Journal>,
+}
+
 fn note_step(world: &mut World, inputs: &Arc<[SeatInput]>) {
-    let history = world.resource::<History>();
+    let at = *world.resource::<Shortcuts>();
+    let history = at.history.read(world);
     if history.is_repeating {
         return;
     }
-    let (progress, edition) = (world.resource::<Progress>(), world.resource::<Edition>());
+    let (progress, edition) = (at.progress.read(world), at.edition.read(world));
     let record = StepRecord {
         inputs: inputs.clone(),
         switches: history.switches_of(&edition.roster_in(world).modules),
-        pulse: pulse(progress, world.resource()),
+        pulse: pulse(progress, at.ids.read(world)),
     };
     let (step, finals) = (progress.steps, &edition.final_actions);
     let applied = || world.resource::<Messages<Applied>>().iter_current_update_messages();
     let is_final =
         !finals.is_empty() && applied().any(|applied| finals.contains(&applied.action.kind()));
-    pass_on(world, Entry::Step(&record));
-    let is_over = world.contains_resource::<Outcome>();
+    if at.recorder.get(world).is_some() || at.journal.get(world).is_some() {
+        pass_on(world, Entry::Step(&record));
+    }
+    let is_over = at.outcome.get(world).is_some();
 
-    let history = world.resource_mut::<History>().into_inner();
+    let history = at.history.write(world).into_inner();
     history.floor = if is_final { step } else { history.floor };
     // After an undo, what was undone stays until the game goes another way.
     if let Some(tape) = history.tape.as_mut().filter(|tape| tape.get(step) != Some(&record)) {

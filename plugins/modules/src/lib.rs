@@ -27,6 +27,7 @@ mod preflight;
 mod priority;
 mod registry;
 pub mod ron_text;
+mod shortcut;
 mod startup;
 mod switch;
 mod tie;
@@ -53,6 +54,7 @@ pub use module::{Module, ModuleState};
 pub use owned::OwnedBy;
 pub use preflight::{Preflight, PreflightSystems};
 pub use registry::{Modules, UnknownModule};
+pub use shortcut::Shortcut;
 pub use switch::{ModuleSwitched, Switch, switch_now};
 
 /// What most users of this crate need.

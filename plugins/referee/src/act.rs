@@ -7,11 +7,13 @@ use std::{
 
 use bevy::prelude::*;
 
-use crate::{Action, AnyAction, Dice, RefereeRefusal, Refusal, Stream, Turn};
+use crate::{Action, AnyAction, Dice, RefereeRefusal, Refusal, Seat, Stream, Turn};
 
 /// One action's circumstances, and what its rule asks of the referee.
 pub(crate) struct Context {
     pub(crate) actor: Option<Entity>,
+    /// The actor's, whoever has asked for the action.
+    seat: Option<Seat>,
     pub(crate) dice: Dice,
     /// Tells this action's draws from those of every other action in the step.
     pub(crate) key: [u64; 3],
@@ -21,9 +23,15 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub(crate) fn new(actor: Option<Entity>, dice: Dice, key: [u64; 3]) -> Self {
+    pub(crate) fn new(
+        actor: Option<Entity>,
+        seat: Option<Seat>,
+        dice: Dice,
+        key: [u64; 3],
+    ) -> Self {
         Self {
             actor,
+            seat,
             dice,
             key,
             redirect: Cell::new(None),
@@ -43,6 +51,16 @@ impl<A: Action> Act<'_, A> {
     /// Who is acting. An action that the world queued has nobody.
     pub fn actor(&self) -> Result<Entity, RefereeRefusal> {
         self.context.actor.ok_or(RefereeRefusal::NoActor)
+    }
+
+    /// The actor's seat, if it has one.
+    pub fn seat(&self) -> Option<Seat> {
+        self.context.seat
+    }
+
+    /// [`Progress::steps`](crate::Progress::steps), as it is now.
+    pub fn step(&self) -> u64 {
+        self.context.dice.step
     }
 
     /// In a check or a guard: turns this action into another, which takes the same path from its

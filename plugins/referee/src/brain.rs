@@ -111,6 +111,7 @@ impl Worker {
         }
     }
 
+    #[inline]
     pub(crate) fn ask(&mut self, mut due: Due, asking: Asking, world: &World) -> Due {
         self.think(std::slice::from_mut(&mut due), asking, world);
         due

@@ -21,7 +21,7 @@ use bevy::{
 use troupe_modules::{Faults, Findings, ModuleHandle, short_name};
 
 use crate::{
-    Act, ActMut, Action, AnyAction, Dice, RefereeRefusal, Refusal,
+    Act, ActMut, Action, AnyAction, Dice, RefereeRefusal, Refusal, Seat,
     act::Context,
     rulebook::{ClauseSpec, Rulebook, Stage},
 };
@@ -107,7 +107,7 @@ struct Bench {
 pub struct Judge {
     benches: TypeIdHashMap<Bench>,
     pub(crate) faults: Faults,
-    /// What all of them read, and `Dice` and `Findings`.
+    /// What all of them read, and `Dice`, `Findings` and `Seat`.
     pub(crate) access: FilteredAccessSet,
 }
 
@@ -116,6 +116,7 @@ impl Judge {
         let mut access = FilteredAccessSet::new();
         access.add_resource_read(world.register_component::<Dice>());
         access.add_resource_read(world.register_component::<Findings>());
+        access.add(world.query::<&Seat>().component_access().clone());
         let mut benches = TypeIdHashMap::<Bench>::default();
 
         let faults = world.resource::<Faults>().clone();
@@ -261,7 +262,11 @@ impl May<'_, '_> {
         let mut action = action.into();
         // SAFETY: `init_access` declared `judge.access`, which has this resource.
         let dice = unsafe { self.world.get_resource::<Dice>() }.copied().unwrap_or_default();
-        let context = Context::new(actor.into(), dice, [0; 3]);
+        let actor = actor.into();
+        // SAFETY: `judge.access` has this component too.
+        let seat =
+            actor.and_then(|actor| unsafe { self.world.get_entity(actor).ok()?.get::<Seat>() });
+        let context = Context::new(actor, seat.copied(), dice, [0; 3]);
         // SAFETY: `init_access` declared `judge.access`.
         unsafe { self.judge.judge_in(&mut action, &context, self.world) }?;
         Ok(action)

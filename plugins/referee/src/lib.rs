@@ -28,6 +28,7 @@ mod resolve;
 mod rulebook;
 mod script;
 mod seats;
+mod shortcuts;
 mod snapshot;
 mod state;
 mod stepper;

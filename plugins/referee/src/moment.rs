@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 use troupe_modules::Findings;
 
 use crate::{
-    Agenda, AnyAction, Clock, Dice, Frozen, Id, Progress, Seat, Seats, Ticket, Turn, agenda,
+    AnyAction, Clock, Dice, Frozen, Id, Progress, Seat, Ticket, Turn, agenda,
     brain::HasBrain,
+    shortcuts::Shortcuts,
     think::Due,
     usher::{Source, Usher},
 };
@@ -129,13 +130,14 @@ impl Actors {
 
 pub(crate) fn plan(
     world: &mut World,
+    at: &Shortcuts,
     usher: &mut Usher,
     actors: &mut Actors,
     mut source: Source,
     clock: Clock,
     Progress { ticks: now, settled, .. }: Progress,
 ) -> Result<Plan, NoPlan> {
-    let (seats, agenda) = (world.resource::<Seats>(), world.resource::<Agenda>());
+    let (seats, agenda) = (at.seats.read(world), at.agenda.read(world));
     let mut plan = Plan { agenda_due: agenda.tickets().next().map(Ticket::due), ..default() };
     if source.has_intervention(seats) {
         plan.inputs.push(Input {
@@ -171,7 +173,7 @@ pub(crate) fn plan(
     }
     plan.has_bot_turn = uses_bots;
     let is_all_by_bot = uses_bots && candidates.iter().all(|it| seats.is_left_to_bot(it.seat));
-    let dice = *world.resource();
+    let dice = *at.dice.read(world);
     let (mut acting, mut undecided) = (false, false);
     for candidate in candidates {
         // Two entities of one seat take a step each, so that each action is checked as it comes.
@@ -210,22 +212,28 @@ impl Candidate {
 }
 
 /// Starts the planned step: moves the clock on, and lines up the actions.
-pub(crate) fn begin(world: &mut World, actors: &mut Actors, clock: Clock, plan: Plan) {
+pub(crate) fn begin(
+    world: &mut World,
+    at: &Shortcuts,
+    actors: &mut Actors,
+    clock: Clock,
+    plan: Plan,
+) {
     let due = actors.advance(world, &plan, clock);
-    let mut progress = world.resource_mut::<Progress>();
+    let mut progress = at.progress.write(world);
     progress.steps += 1;
     progress.ticks = progress.ticks.saturating_add(plan.ticks);
     progress.settled = plan.is_settling;
     let Progress { steps, ticks, .. } = *progress;
-    let mut dice = world.resource_mut::<Dice>();
+    let mut dice = at.dice.write(world);
     dice.step = steps;
     let dice = *dice;
     if plan.ticks > 0 {
-        world.resource_mut::<Time>().advance_to(clock.duration(ticks));
+        at.time.write(world).advance_to(clock.duration(ticks));
     }
     let has_queued = plan.agenda_due.is_some_and(|due| due <= ticks);
     let queued = if has_queued { agenda::take_due(world, ticks) } else { Vec::new() };
-    let moment = world.resource_mut::<Moment>().into_inner();
+    let moment = at.moment.write(world).into_inner();
     (moment.inputs, moment.queued, moment.dice) = (plan.inputs, queued, dice);
     moment.due.clear();
     moment.due.extend(due.iter().map(|&(id, actor)| Due::new(id, actor)));

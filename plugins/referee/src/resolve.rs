@@ -3,24 +3,22 @@
 use std::any::TypeId;
 
 use bevy::{
-    ecs::{
-        component::ComponentId,
-        system::{RunSystemError, SystemAccess},
-    },
+    ecs::system::{RunSystemError, SystemAccess},
     prelude::*,
 };
 use troupe_flow::{Delegate, FlowGraph};
 use troupe_modules::{Faults, Findings, ModuleHandle};
 
 use crate::{
-    AnyAction, Applied, Audit, Dice, Endless, Frozen, Id, Ids, Outcome, Progress, RefereeRefusal,
-    Refusal, Refused, Seat, Turn, Verdict,
+    AnyAction, Applied, Dice, Endless, Frozen, Id, Ids, Progress, RefereeRefusal, Refusal, Refused,
+    Seat, Turn, Verdict,
     act::Context,
     brain::{ATTEMPTS, Brains, ask_brains},
     judge::Judge,
     moment::{Input, Moment},
     prefetch::{self, Prefetch, prefetch},
     rulebook::{Apply, Rulebook},
+    shortcuts::Shortcuts,
     think::{Asking, Due},
 };
 
@@ -35,7 +33,7 @@ struct Office(Referee);
 
 pub(crate) struct Referee {
     judge: Judge,
-    outcome: ComponentId,
+    at: Shortcuts,
     /// Those of the running step.
     dice: Dice,
     audit: Option<fn(&mut World, Option<Verdict>)>,
@@ -93,8 +91,8 @@ pub(crate) fn take_office(world: &mut World) {
         type_of(apply_actions),
         SystemAccess::Shared(own),
     );
-    let outcome = world.register_component::<Outcome>();
-    let referee = Referee { judge, outcome, dice: default(), audit: None, applies };
+    let at = Shortcuts::from_world(world);
+    let referee = Referee { judge, at, dice: default(), audit: None, applies };
     world.insert_resource(Office(referee));
     crate::stint::install(world);
 }
@@ -110,7 +108,7 @@ pub(crate) fn apply_actions(world: &mut World, mut referee: Local<Option<Referee
 #[derive(Clone, Copy)]
 enum Doer {
     Nobody,
-    One(Entity, Option<Id>),
+    One(Entity, Option<Id>, Option<Seat>),
     Gone,
 }
 
@@ -118,25 +116,29 @@ impl Doer {
     fn find(world: &World, actor: Option<Entity>) -> Self {
         match actor.map(|actor| world.get_entity(actor)) {
             None => Self::Nobody,
-            Some(Ok(actor)) => Self::One(actor.id(), actor.get().copied()),
+            Some(Ok(actor)) => Self::One(actor.id(), actor.get().copied(), actor.get().copied()),
             Some(Err(_)) => Self::Gone,
         }
     }
 
-    fn entity(self) -> Option<Entity> {
-        if let Self::One(entity, _) = self { Some(entity) } else { None }
+    fn context(self, dice: Dice, key: [u64; 3]) -> Context {
+        match self {
+            Self::One(entity, _, seat) => Context::new(Some(entity), seat, dice, key),
+            Self::Nobody | Self::Gone => Context::new(None, None, dice, key),
+        }
     }
 }
 
 impl Referee {
     fn play(&mut self, world: &mut World) {
-        let Moment { inputs, queued, mut due, dice } = std::mem::take(&mut *world.resource_mut());
+        let Moment { inputs, queued, mut due, dice } =
+            std::mem::take(&mut *self.at.moment.write(world));
         let mark = self.judge.faults.count();
         // After a fault the step will be thrown away, and more of it could only fail the same way.
         let is_over = |referee: &Self, world: &World| {
-            world.contains_resource_by_id(referee.outcome) || referee.judge.faults.count() > mark
+            referee.at.outcome.get(world).is_some() || referee.judge.faults.count() > mark
         };
-        (self.dice, self.audit) = (dice, world.resource::<Audit>().0);
+        (self.dice, self.audit) = (dice, self.at.audit.read(world).0);
         self.audit.inspect(|audit| audit(world, None));
         // Seats go first: theirs were checked against the state as it is now.
         for (number, input) in (1..).zip(inputs) {
@@ -163,7 +165,7 @@ impl Referee {
         if due.capacity() > 0 {
             // The next step uses its memory again.
             due.clear();
-            world.resource_mut::<Moment>().due = due;
+            self.at.moment.write(world).due = due;
         }
     }
 
@@ -176,7 +178,11 @@ impl Referee {
         let Some(action) = action else {
             return spend(world, actor, Turn::COST);
         };
-        let doer = Doer::find(world, seat.map(|_| actor));
+        let doer = match seat {
+            None => Doer::Nobody,
+            Some(_) if world.entities().contains_spawned(actor) => Doer::One(actor, Some(id), seat),
+            Some(_) => Doer::Gone,
+        };
         if let (Ok(cost), Some(_)) = (self.resolve(world, doer, seat, action, [id.0, number]), seat)
         {
             spend(world, actor, cost);
@@ -189,7 +195,7 @@ impl Referee {
             return;
         }
         for attempt in 1..=ATTEMPTS {
-            let doer = Doer::One(actor, Some(id));
+            let doer = Doer::One(actor, Some(id), None);
             let resolved =
                 due.action.take().map(|action| self.resolve(world, doer, None, action, [id.0, 0]));
             match resolved.unwrap_or(Ok(Turn::COST)) {
@@ -203,7 +209,8 @@ impl Referee {
                         .for_each(|mut turn| turn.spend(cost.max(1)));
                 }
                 Err(refusal) if attempt < ATTEMPTS => {
-                    let asking = Asking { dice: self.dice, attempt, refused: Some(&refusal) };
+                    let asking =
+                        Asking { dice: self.dice, attempt, refused: Some(&refusal), seat: None };
                     let mut worker = std::mem::take(&mut world.resource_mut::<Brains>().workers[0]);
                     *due = worker.ask(Due::new(id, actor), asking, world);
                     world.resource_mut::<Brains>().workers[0] = worker;
@@ -223,7 +230,7 @@ impl Referee {
         action: AnyAction,
         [who, which]: [u64; 2],
     ) -> Result<u32, Refusal> {
-        let context = Context::new(doer.entity(), self.dice, [who, which, 1]);
+        let context = doer.context(self.dice, [who, which, 1]);
         let rule = self.apply(world, &context, doer, seat, action, 0)?;
         if context.consequences.borrow().is_empty() {
             return Ok(context.cost.get());
@@ -246,8 +253,8 @@ impl Referee {
                 report_runaway(world, &trail);
                 break;
             }
-            let (context, doer) =
-                (Context::new(actor, self.dice, [who, which, count]), Doer::find(world, actor));
+            let doer = Doer::find(world, actor);
+            let context = doer.context(self.dice, [who, which, count]);
             last = self
                 .apply(world, &context, doer, None, action, depth)
                 .ok()
@@ -268,7 +275,7 @@ impl Referee {
     ) -> Result<&'static str, Refusal> {
         let (actor, verdict) = match doer {
             Doer::Nobody => (None, self.judge.judge(&mut action, context, world)),
-            Doer::One(_, id) => (id, self.judge.judge(&mut action, context, world)),
+            Doer::One(_, id, _) => (id, self.judge.judge(&mut action, context, world)),
             Doer::Gone => (None, Err(RefereeRefusal::NoActor.into())),
         };
         let (rule, module, apply) = match verdict {
@@ -309,11 +316,11 @@ impl Referee {
             context.consequences.take();
             self.judge.faults.add(module.as_ref(), &apply.name(), &error);
         }
-        let progress = world.resource_mut::<Progress>().into_inner();
+        let progress = self.at.progress.write(world).into_inner();
         progress.actions += 1;
         progress.inputs += u64::from(seat.is_some());
         let audit = self.audit.map(|audit| (audit, action.clone()));
-        world.write_message(Applied { actor, seat, rule, action, depth });
+        self.at.applied.write(world).write(Applied { actor, seat, rule, action, depth });
         if let Some((audit, action)) = audit {
             audit(world, Some(Verdict { actor, seat, action: &action, depth, outcome: Ok(rule) }));
         }

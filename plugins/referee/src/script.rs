@@ -90,9 +90,7 @@ pub fn repeat_step(world: &mut World, inputs: &[SeatInput]) -> Result<(), Stalle
         Ok((input.actor, input.action.as_ref().map(read).transpose()?, input.is_by_bot))
     });
     let mut script = script.collect::<Result<_, _>>()?;
-    match Stint::scope(world, |world, stint| {
-        stint.step(world, *world.resource(), Source::Script(&mut script))
-    }) {
+    match Stint::scope(world, |world, stint| stint.step(world, Source::Script(&mut script))) {
         Some(Ok(_)) if script.is_empty() => Ok(()),
         Some(Err(NoPlan::Fault)) => Err(Stalled::Fault),
         _ => Err(Stalled::Turn),

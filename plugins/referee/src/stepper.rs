@@ -7,7 +7,7 @@ use troupe_flow::publish_channels;
 use troupe_modules::{Faults, KeepAwake, Modules};
 
 use crate::{
-    Clock, NewGame, NextGame, Outcome, Pace, Progress, Seat, Seats, Status, game,
+    Clock, NewGame, NextGame, Outcome, Pace, Seat, Seats, Status, game,
     moment::NoPlan,
     stint::{Spoiled, Stint},
     usher::{self, Source},
@@ -71,7 +71,7 @@ fn intervene(world: &mut World, stint: &mut Stint) -> Result<(), NoPlan> {
         && !world.contains_resource::<Outcome>()
     {
         world.write_message(KeepAwake);
-        stint.step(world, *world.resource(), Source::Seats { bots_may_act: false })?;
+        stint.step(world, Source::Seats { bots_may_act: false })?;
     }
     Ok(())
 }
@@ -96,13 +96,12 @@ impl Pacer {
         let (began, mut spent) = (Instant::now(), Duration::ZERO);
         loop {
             // A listener may have paused the game in the last step.
-            let &Pace { paused, owes_step, .. } = world.resource();
-            let progress = *world.resource::<Progress>();
+            let &Pace { paused, owes_step, .. } = stint.at().pace.read(world);
             if stint.is_over(world) {
                 return Status::Over;
             } else if is_halted
                 || (paused && !owes_step)
-                || pace.stop_at.is_some_and(|last| progress.steps >= last)
+                || pace.stop_at.is_some_and(|last| stint.at().progress.read(world).steps >= last)
             {
                 return Status::Stopped;
             } else if is_held {
@@ -121,7 +120,7 @@ impl Pacer {
                 }
                 return if bots_may_act { Status::Waiting } else { Status::Running };
             }
-            match stint.step(world, progress, Source::Seats { bots_may_act }) {
+            match stint.step(world, Source::Seats { bots_may_act }) {
                 Ok(true) => self.last_bot_turn = Some(real_now),
                 Ok(false) => {}
                 Err(NoPlan::Human) => return Status::Waiting,

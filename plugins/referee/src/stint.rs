@@ -1,14 +1,15 @@
 //! Runs steps in a row. What they need of the world is found once, and not for each of them.
 
-use bevy::{ecs::component::ComponentId, prelude::*};
+use bevy::prelude::*;
 use troupe_flow::{StepRunner, clear_channels, sanction_writes};
 use troupe_modules::Faults;
 
 use crate::{
-    Clock, Dice, GameEvent, NextGame, Outcome, Progress,
+    Clock, Dice, GameEvent, NextGame, Progress,
     clerk::Clerk,
     moment::{self, Actors, NoPlan},
     script::{Listeners, announce},
+    shortcuts::Shortcuts,
     usher::{Source, Usher},
 };
 
@@ -17,7 +18,7 @@ struct Crew {
     actors: Actors,
     usher: Usher,
     clerk: Clerk,
-    outcome: ComponentId,
+    at: Shortcuts,
 }
 
 /// The crew is lent out of it.
@@ -26,8 +27,7 @@ struct Lodge(Option<Box<Crew>>);
 
 pub(crate) fn install(world: &mut World) {
     let (actors, usher) = (Actors::new(world), Usher::new(world));
-    let outcome = world.register_component::<Outcome>();
-    let crew = Crew { actors, usher, clerk: default(), outcome };
+    let crew = Crew { actors, usher, clerk: default(), at: Shortcuts::from_world(world) };
     world.insert_resource(Lodge(Some(Box::new(crew))));
 }
 
@@ -59,24 +59,24 @@ impl Stint<'_> {
         Some(result)
     }
 
-    pub(crate) fn is_over(&self, world: &World) -> bool {
-        self.failure.is_none() && world.contains_resource_by_id(self.crew.outcome)
+    pub(crate) fn at(&self) -> &Shortcuts {
+        &self.crew.at
     }
 
-    /// Runs the step after `progress` if it can run, and says whether the bot had a turn in it.
-    pub(crate) fn step(
-        &mut self,
-        world: &mut World,
-        progress: Progress,
-        source: Source,
-    ) -> Result<bool, NoPlan> {
-        let (Crew { actors, usher, clerk, .. }, clock) = (&mut *self.crew, self.clock);
+    pub(crate) fn is_over(&self, world: &World) -> bool {
+        self.failure.is_none() && self.at().outcome.get(world).is_some()
+    }
+
+    /// Runs one step if one can run, and says whether the bot had a turn in it.
+    pub(crate) fn step(&mut self, world: &mut World, source: Source) -> Result<bool, NoPlan> {
+        let (Crew { actors, usher, clerk, at }, clock) = (&mut *self.crew, self.clock);
+        let progress = *at.progress.read(world);
         // Checks and bots are asked ahead of the step, and must not see the frame's time either.
-        *world.resource_mut::<Time>() = clock.time(progress.ticks);
-        let plan = moment::plan(world, usher, actors, source, clock, progress)?;
+        *at.time.write(world) = clock.time(progress.ticks);
+        let plan = moment::plan(world, at, usher, actors, source, clock, progress)?;
         let (has_bot_turn, mark) = (plan.has_bot_turn, usher.faults().count());
         let inputs = (!self.listeners.is_empty()).then(|| clerk.note(world, &plan.inputs));
-        self.runner.run(world, |world| moment::begin(world, actors, clock, plan));
+        self.runner.run(world, |world| moment::begin(world, at, actors, clock, plan));
         if usher.faults().count() > mark {
             self.failure = Some(mark);
             return Err(NoPlan::Fault);

@@ -4,7 +4,7 @@ use bevy::{ecs::component::Mutable, prelude::*};
 use smallbox::{SmallBox, smallbox, space::S8};
 use smallvec::SmallVec;
 
-use crate::{AnyAction, Dice, Id, Refusal, Stream, brain, prefetch::prefetch_value};
+use crate::{AnyAction, Dice, Id, Refusal, Seat, Stream, brain, prefetch::prefetch_value};
 
 /// The first parameter of a brain or a bot: who is to decide, and what it remembers.
 pub struct Think<'a, M = ()> {
@@ -12,6 +12,8 @@ pub struct Think<'a, M = ()> {
     pub actor: Entity,
     /// Its stable id.
     pub id: Id,
+    /// The seat that a bot decides for. A brain has none.
+    pub seat: Option<Seat>,
     /// Its memory. A bot has none.
     pub memory: &'a M,
     /// Why its last answer in this turn was refused, if it is being asked again.
@@ -109,17 +111,18 @@ impl Due {
 #[derive(Clone, Copy)]
 pub(crate) struct Asking<'a> {
     pub(crate) dice: Dice,
+    pub(crate) seat: Option<Seat>,
     pub(crate) attempt: u8,
     pub(crate) refused: Option<&'a Refusal>,
 }
 
 impl<'a> Asking<'a> {
     pub(crate) fn first(world: &World) -> Self {
-        Self { dice: *world.resource(), attempt: 0, refused: None }
+        Self { dice: *world.resource(), seat: None, attempt: 0, refused: None }
     }
 
     pub(crate) fn about<M>(self, &Due { id, actor, .. }: &Due, memory: &'a M) -> Think<'a, M> {
-        let Self { dice, attempt, refused } = self;
-        Think { actor, id, memory, refused, attempt, dice }
+        let Self { dice, seat, attempt, refused } = self;
+        Think { actor, id, seat, memory, refused, attempt, dice }
     }
 }

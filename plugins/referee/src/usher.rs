@@ -84,7 +84,8 @@ impl Usher {
         action: &AnyAction,
         dice: Dice,
     ) -> Result<(), Refusal> {
-        let (mut action, context) = (action.clone(), Context::new(Some(who.actor), dice, [0; 3]));
+        let (mut action, context) =
+            (action.clone(), Context::new(Some(who.actor), Some(who.seat), dice, [0; 3]));
         self.judge.judge(&mut action, &context, world).map(drop).inspect_err(|reason| {
             let (actor, seat, reason) = (Some(who.id), Some(who.seat), reason.clone());
             world.write_message(Refused { actor, seat, action, reason });
@@ -116,7 +117,7 @@ impl Usher {
     ) -> Option<Input> {
         let (mut chosen, mut refusal) = (None, None);
         for attempt in 0..ATTEMPTS {
-            let asking = Asking { dice, attempt, refused: refusal.as_ref() };
+            let asking = Asking { dice, seat: Some(who.seat), attempt, refused: refusal.as_ref() };
             let due = Due::new(who.id, who.actor);
             let Some(action) = self.bot.ask(due, asking, world).action else { break };
             refusal = self.precheck(world, who, &action, dice).err();
@@ -134,8 +135,14 @@ impl Usher {
         let mut has_acted = false;
         for &Candidate { seat, id, actor, .. } in due {
             if world.resource::<Seats>().is_bot(seat)
-                && let Some(action) =
-                    self.bot.ask(Due::new(id, actor), Asking::first(world), world).action
+                && let Some(action) = self
+                    .bot
+                    .ask(
+                        Due::new(id, actor),
+                        Asking { seat: Some(seat), ..Asking::first(world) },
+                        world,
+                    )
+                    .action
             {
                 world.resource_mut::<Seats>().submit(seat, action);
                 has_acted = true;

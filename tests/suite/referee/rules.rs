@@ -239,3 +239,23 @@ fn a_refusal_can_be_plain_words_and_a_guard_with_no_rule_is_a_warning() {
             .starts_with("warning: `allow<Bump>` guards or modifies the action `Bump`")
     );
 }
+
+#[test]
+fn a_check_knows_its_actors_seat_however_it_is_reached() {
+    let needs_seat = |act: Act<Grab>| if act.seat() == Some(Seat(0)) { Ok(()) } else { Err(Shut) };
+    let mut game = bank(move |app| {
+        app.add_rule("grab", needs_seat, |_: Act<Grab>| {}).add_rule(
+            "echo",
+            allow,
+            |act: Act<Echo>, mut may: May| {
+                assert!(may.ask(act.actor().ok(), Grab).is_ok() && may.ask(None, Grab).is_err());
+                assert_eq!(act.step(), 2);
+                act.then(Grab);
+                act.then_by(None, Grab);
+            },
+        );
+    });
+    game.watch::<Applied>().act(Grab).unwrap();
+    game.act(Echo).unwrap();
+    assert_eq!(applied(&mut game), "0:grab 0:echo 1:grab");
+}
