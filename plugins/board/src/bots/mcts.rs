@@ -1,6 +1,8 @@
 //! Monte Carlo tree search over information sets: one tree serves every imagined position, and a
 //! move is judged by how often it was on offer.
 
+use std::hint::select_unpredictable;
+
 use troupe_referee::{Seat, Stream, rand::RngExt};
 
 use crate::{
@@ -17,7 +19,10 @@ struct Edge<M> {
     seat: Seat,
     offers: u32,
     visits: u32,
-    wins: f32,
+    /// The share of its playouts that its seat has won.
+    mean: f32,
+    /// Its bonus for doubt, but for the factor that grows with `offers`.
+    doubt: f32,
     /// The node that it leads to, or 0 if there is none yet.
     node: u32,
 }
@@ -30,20 +35,32 @@ pub(super) fn best<G: Game>(
     dice: &mut Stream,
 ) -> Option<G::Move> {
     let mut nodes: Vec<Vec<Edge<G::Move>>> = vec![Vec::new()];
-    let (mut moves, mut trail) = (Vec::new(), Vec::new());
-    for _ in 0..playouts {
+    let (mut moves, mut offered, mut trail) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut urges, mut winners) = (vec![0.0], Vec::new());
+    for playout in 1..=playouts {
+        // The platform's own logarithm could choose another move on another machine.
+        urges.push(libm::logf(playout as f32).sqrt());
         let (mut game, mut node, mut due) = (G::imagine(view, dice), Some(0), Some(us));
         for _ in 0..LONGEST_PLAYOUT {
             let Some(seat) = due else { break };
-            moves.clear();
-            game.legal_moves(seat, &mut moves);
-            if moves.is_empty() {
-                break;
+            // In an open game a node is one position, which always has the same moves.
+            let is_known = G::IS_OPEN && node.is_some_and(|here| !nodes[here].is_empty());
+            if !is_known {
+                moves.clear();
+                game.legal_moves(seat, &mut moves);
+                if moves.is_empty() {
+                    break;
+                }
             }
-            let choice = dice.random_range(0..moves.len() as u32) as usize;
             if let Some(here) = node {
                 let (fresh, edges) = (nodes.len() as u32, &mut nodes[here]);
-                let index = select(edges, seat, &moves, choice);
+                let index = if is_known {
+                    let all = 0..edges.len();
+                    select(edges, all, &urges, dice)
+                } else {
+                    find_edges(edges, seat, &moves, &mut offered);
+                    select(edges, offered.drain(..), &urges, dice)
+                };
                 let edge = &mut edges[index];
                 game.apply(seat, &edge.play, dice);
                 trail.push((here, index));
@@ -55,55 +72,66 @@ pub(super) fn best<G: Game>(
                     nodes.push(Vec::new());
                 }
             } else {
-                game.apply(seat, &moves[choice], dice);
+                game.apply(seat, &moves[dice.random_range(0..moves.len() as u32) as usize], dice);
             }
             due = next_to_move(&game, count);
         }
-        let winners = leaders(&game, seats(count));
-        let share = 1.0 / winners.clone().count() as f32;
+        winners.clear();
+        winners.extend(leaders(&game, seats(count)));
+        let share = 1.0 / winners.len() as f32;
         for (node, index) in trail.drain(..) {
             let edge = &mut nodes[node][index];
             edge.visits += 1;
-            edge.wins +=
-                if winners.clone().any(|winner| winner == edge.seat) { share } else { 0.0 };
+            let won = if winners.contains(&edge.seat) { share } else { 0.0 };
+            let part = 1.0 / edge.visits as f32;
+            edge.mean += (won - edge.mean) * part;
+            edge.doubt = CURIOSITY * part.sqrt();
         }
     }
     nodes.swap_remove(0).into_iter().max_by_key(|edge| edge.visits).map(|edge| edge.play)
 }
 
-/// The edge to follow: an untried one, from `first` on, or else the best with a bonus for doubt.
-fn select<M: Clone + PartialEq>(
+/// Lists the place of each move among a node's edges, and adds those that are new.
+fn find_edges<M: Clone + PartialEq>(
     edges: &mut Vec<Edge<M>>,
     seat: Seat,
     moves: &[M],
-    first: usize,
-) -> usize {
-    edges.reserve(moves.len().saturating_sub(edges.len()));
-    let (mut best, mut logged) = ((f32::MIN, 0), (0, 0.0));
-    for (place, play) in moves.iter().enumerate() {
+    places: &mut Vec<usize>,
+) {
+    let known = edges.len();
+    edges.reserve(moves.len().saturating_sub(known));
+    places.extend(moves.iter().enumerate().map(|(place, play)| {
         let is_it = |edge: &Edge<M>| edge.seat == seat && edge.play == *play;
-        let known = edges
-            .get(place)
-            .is_some_and(is_it)
-            .then_some(place)
-            .or_else(|| edges.iter().position(is_it));
-        let index = known.unwrap_or_else(|| {
-            edges.push(Edge { play: play.clone(), seat, offers: 0, visits: 0, wins: 0.0, node: 0 });
+        let old = &edges[..known];
+        let found = old.get(place).is_some_and(is_it).then_some(place);
+        found.or_else(|| old.iter().position(is_it)).unwrap_or_else(|| {
+            let play = play.clone();
+            edges.push(Edge { play, seat, offers: 0, visits: 0, mean: 0.0, doubt: 0.0, node: 0 });
             edges.len() - 1
-        });
+        })
+    }));
+}
+
+/// Which of the offered edges to follow: an untried one, or else the best with a bonus for doubt.
+/// `urges` has the root of the logarithm of each number of offers.
+#[inline]
+fn select<M>(
+    edges: &mut [Edge<M>],
+    offered: impl ExactSizeIterator<Item = usize>,
+    urges: &[f32],
+    dice: &mut Stream,
+) -> usize {
+    let first = dice.random_range(0..offered.len() as u32) as usize;
+    let mut best = (f32::MIN, 0);
+    for (place, index) in offered.enumerate() {
         let edge = &mut edges[index];
         edge.offers += 1;
-        let worth = if edge.visits == 0 {
-            1e6 - place.abs_diff(first) as f32
-        } else {
-            // The platform's own logarithm could choose another move on another machine.
-            if logged.0 != edge.offers {
-                logged = (edge.offers, libm::logf(edge.offers as f32));
-            }
-            let part = 1.0 / edge.visits as f32;
-            edge.wins * part + CURIOSITY * (logged.1 * part).sqrt()
+        let worth = match edge.visits {
+            0 => 1e6 - place.abs_diff(first) as f32,
+            // A game that lists a move twice offers it more often than there are playouts.
+            _ => edge.mean + edge.doubt * urges[(edge.offers as usize).min(urges.len() - 1)],
         };
-        best = if worth > best.0 { (worth, index) } else { best };
+        best = select_unpredictable(worth > best.0, (worth, index), best);
     }
     best.1
 }
