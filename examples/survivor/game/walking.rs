@@ -165,7 +165,7 @@ impl Feet<'_, '_> {
 #[derive(Message, Debug)]
 struct Footprint(Position);
 
-/// In one loop this is several times as quick as it is in each walk.
+/// In one loop the waits for memory overlap, as they could not in each walk.
 fn leave_scents(
     mut footprints: MessageReader<Footprint>,
     mut scents: ResMut<Scents>,
