@@ -57,6 +57,7 @@ pub(crate) fn connect(app: &mut App, options: &Options) -> Result<(), LaunchErro
             stand_in_after: stand_in.map(Duration::from_secs),
             // The launcher has chosen a strong one already, unless it was told which.
             keeps_seed: true,
+            ..default()
         }),
         (_, Some(address)) => NetRequest::Join(JoinOptions {
             address,

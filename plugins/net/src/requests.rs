@@ -7,7 +7,7 @@ use bevy_replicon_renet::RenetReceive;
 use troupe_modules::KeepAwake;
 use troupe_referee::Seat;
 
-use crate::{Link, Party, guest, host, wire::Wire};
+use crate::{Link, Party, guest, host, limits, wire::Wire};
 
 /// Asks for a change of [`Link`], which then tells how it went.
 #[derive(Message, Clone, Debug)]
@@ -38,6 +38,8 @@ pub struct HostOptions {
     /// Whether to stay with the seed. By default a game that has not begun starts anew from a
     /// [`strong_seed`](crate::strong_seed), and so do the games after one that has.
     pub keeps_seed: bool,
+    /// How many may watch, up to [`limits::SPECTATORS`], which is the default.
+    pub spectators: usize,
 }
 
 impl Default for HostOptions {
@@ -49,6 +51,7 @@ impl Default for HostOptions {
             takes_seat: true,
             stand_in_after: None,
             keeps_seed: false,
+            spectators: limits::SPECTATORS,
         }
     }
 }

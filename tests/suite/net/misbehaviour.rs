@@ -142,15 +142,14 @@ fn an_oversize_message_gets_its_sender_cut_off() {
 
 #[test]
 fn spectators_past_the_limit_are_turned_away_and_leave_room_for_a_player() {
-    let mut room = Room::new(board::<TicTacToe>(2), default());
-    for _ in 0..=limits::SPECTATORS {
-        room.call(board::<TicTacToe>(2), JoinOptions { watches: true, ..default() });
-        room[HOST].frame();
-    }
-    room.until("one is turned away", |room| {
-        (1..room.len()).any(|guest| room.link(guest).contains("no room"))
+    let mut room = Room::new(board::<TicTacToe>(2), HostOptions { spectators: 2, ..default() });
+    let links = [(); 3].map(|()| {
+        let guest = room.admit(board::<TicTacToe>(2), JoinOptions { watches: true, ..default() });
+        room.link(guest)
     });
+    let turned_away = "The game has no room for another spectator.";
+    assert_eq!(links, ["You are watching.", "You are watching.", turned_away]);
     let player = room.admit(board::<TicTacToe>(2), default());
     assert!(room.seat(player).is_some());
-    assert_eq!(room[HOST].resource::<Party>().spectators, limits::SPECTATORS);
+    assert_eq!(room[HOST].resource::<Party>().spectators, 2);
 }

@@ -138,7 +138,7 @@ impl Host {
             if reclaims {
                 let reason = "No seat has that secret. Check it, or join without one.";
                 return dismiss(world, caller, reason);
-            } else if spectators(world) < limits::SPECTATORS {
+            } else if spectators(world) < self.options.spectators.min(limits::SPECTATORS) {
                 return welcome(world, caller, None);
             }
             return dismiss(world, caller, "The game has no room for another spectator.");
