@@ -5,7 +5,7 @@ use std::hash::Hash;
 use bevy::prelude::*;
 use troupe_launcher::{CommandLine, Launch, LaunchError, Options, launch_with};
 
-use crate::{BoardPlugin, ConsolePlugin, Player, Players, RoundEnded, Words, count};
+use crate::{BoardPlugin, Budget, ConsolePlugin, Player, Players, RoundEnded, Words, count};
 
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
@@ -16,12 +16,15 @@ struct Flags {
     /// Who has each seat: human, random, search or mcts
     #[arg(long, value_name = "A,B", value_delimiter = ',', conflicts_with_all = ["load", "replay"])]
     players: Vec<Player>,
+    /// How much the bots think, in percent of the usual
+    #[arg(long, value_name = "PERCENT", default_value_t = 100, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    effort: u16,
     /// Play every line for so many moves, print the counts as JSON, and exit
     #[arg(long, value_name = "PLIES", conflicts_with_all = ["load", "replay"])]
     count: Option<u32>,
 }
 
-/// Runs a game with every flag of the launcher, and `--console`, `--players` and `--count`. Return
+/// Runs a game with every flag of the launcher, and `--console`, `--players`, `--effort` and `--count`. Return
 /// the result from `main`.
 ///
 /// `game` is its name, or a [`CommandLine`]; one that is shipped has no `--count`.
@@ -38,7 +41,7 @@ pub fn launch_board<G: Words + Hash + Eq>(
     };
     let command_line: CommandLine = game.into();
     launch_with(command_line.without_by_default("count"), adjust, move |launch: &Launch<Flags>| {
-        let Flags { console, players, count: plies } = &launch.flags;
+        let Flags { console, players, effort, count: plies } = &launch.flags;
         let mut board = BoardPlugin::<G> { options: launch.setup()?, ..default() };
         let blame_file = |problem| match &launch.options.setup {
             Some(file) => LaunchError::failure(format!("{}: {problem}", file.display())),
@@ -62,6 +65,9 @@ pub fn launch_board<G: Words + Hash + Eq>(
         }
         let mut app = launch.app()?;
         app.add_plugins(board);
+        let mut budget = app.world_mut().resource_mut::<Budget>();
+        budget.playouts = budget.playouts * u32::from(*effort) / 100;
+        budget.positions = budget.positions * u64::from(*effort) / 100;
         #[cfg(feature = "net")]
         app.add_plugins(crate::BoardNetPlugin::<G>::default());
         if *console {

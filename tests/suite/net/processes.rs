@@ -104,7 +104,7 @@ fn every_game_is_played_to_its_end_through_a_bad_relay_and_replays() {
         let join = |relay: &Relay, flag| {
             let guest = Process::new(
                 game,
-                &format!("--headless {flag} --join {}", relay.address),
+                &format!("--headless {flag} --effort 1 --join {}", relay.address),
                 folder.path(),
             );
             guest.after("You ");
