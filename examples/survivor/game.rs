@@ -5,6 +5,7 @@ pub mod controls;
 pub mod creatures;
 pub mod dialogs;
 pub mod doors;
+pub mod errands;
 pub mod events;
 pub mod eyes;
 pub mod firearms;
@@ -89,6 +90,7 @@ impl Plugin for SurvivorPlugin {
             .add_module(module("events", "Invasions and supply drops"), events::plugin)
             .add_plugins((
                 controls::plugin,
+                errands::plugin,
                 log::plugin,
                 hud::plugin,
                 dialogs::plugin,

@@ -2,7 +2,6 @@ use bevy::prelude::*;
 use bevy_troupe::prelude::*;
 
 use super::{
-    clock::HOUR,
     dialogs::AskForNewGame,
     doors::{Barricade, Bash, Close},
     firearms::{AimRefusal, Fire, Throw, Weapon},
@@ -10,10 +9,8 @@ use super::{
     furniture::Push,
     help::about,
     loot::{Discard, Take},
-    melee::Cause,
     models::Models,
     needs::Sleep,
-    news::{Noticed, What},
     pack::{Item, Pack},
     sewers::Climb,
     uses::Use,
@@ -44,7 +41,7 @@ const DEEDS: [Deed; 6] = [
     Deed {
         name: "Push",
         key: 'p',
-        about: "Shoves furniture, say in front of a door.",
+        about: "Shoves furniture. Up against a door, it makes a barricade.",
         aim: || Aim::beside("Push what", Push),
     },
     Deed {
@@ -89,9 +86,9 @@ pub fn plugin(app: &mut App) {
     });
     let b = b.prompt("All deeds", |_, _| Ok(deeds())).key(Typed('e')).key(Pad::Button(West));
     let b = b.message("Explore", Errand::Explore).key(Typed('o')).key(Pad::Button(LeftTrigger));
-    let b = b.message("Rest an hour", Errand::Repeat(Wait.into(), 30)).key(Typed('R'));
+    let b = b.message("Rest an hour", Errand::repeat("Resting", Wait, 30)).key(Typed('R'));
     let b = b
-        .message("Sleep", Errand::Repeat(Sleep.into(), 360))
+        .message("Sleep", Errand::repeat("Asleep", Sleep, 360))
         .key(Typed('S'))
         .key(Pad::Button(Select));
     let b = b.message("All messages", ShowLog).key(Typed('m'));
@@ -104,7 +101,7 @@ pub fn plugin(app: &mut App) {
     let b = b.message("Load", HistoryRequest::QuickLoad).key(KeyCode::F9);
     let b = b.message("New game", AskForNewGame).key(Typed('r'));
     let b = b.message("Help", ShowHelp).key(Typed('?')).key(KeyCode::F1).key(Pad::Button(Start));
-    app.add_bindings(b).insert_resource(Wariness(7)).add_systems(Update, stop_when_alarmed);
+    app.add_bindings(b);
 }
 
 fn pack_menu<A: Into<AnyAction>>(
@@ -117,10 +114,9 @@ fn pack_menu<A: Into<AnyAction>>(
         world.get::<Pack>(hero).filter(|pack| !pack.is_empty()).ok_or("Your pack is empty.")?,
         world.resource(),
     );
-    Ok(Prompt::Menu(pack.iter().enumerate().fold(Menu::new(title), |menu, (slot, item)| {
-        let label =
-            format!("{}{}", item.label(models), if item.is_in_use { ", in use" } else { "" });
-        menu.choice(label, about(item.does(models)), Prompt::Act(action(slot).into()))
+    Ok(Prompt::Menu(pack.stacks(models).fold(Menu::new(title), |menu, stack| {
+        let label = stack.label(models) + if stack[0].is_in_use { ", in use" } else { "" };
+        menu.choice(label, about(stack[0].does(models)), Prompt::Act(action(stack.place).into()))
     })))
 }
 
@@ -169,25 +165,4 @@ fn throw(world: &World, hero: Entity) -> Result<Prompt, String> {
 fn deeds() -> Prompt {
     let add = |menu: Menu, Deed { name, about, aim, .. }| menu.choice(name, about, aim());
     Prompt::Menu(DEEDS.into_iter().fold(Menu::new("Do what?"), add))
-}
-
-fn stop_when_alarmed(
-    mut noticed: MessageReader<Noticed>,
-    mut errands: MessageWriter<Errand>,
-    progress: Res<Progress>,
-    mut last_pounding: Local<Option<u64>>,
-) {
-    let is_near =
-        |noticed: &Noticed| noticed.heard_from.is_none_or(|way| way.abs().max_element() <= 6);
-    let is_alarming = |noticed: &&Noticed| match noticed.news.what {
-        What::Hurt { by, target, .. } => target.is_hero() && by != Cause::Hunger,
-        // Only the first blow of a siege wakes the hero, and the one that gets through.
-        What::Bashed { gives_way, .. } if is_near(noticed) => {
-            let last = last_pounding.replace(progress.ticks);
-            gives_way || last.is_none_or(|last| progress.ticks.abs_diff(last) > HOUR)
-        }
-        What::Dusk | What::Dawn => true,
-        _ => false,
-    };
-    errands.write_batch(noticed.read().filter(is_alarming).map(|_| Errand::Stop));
 }

@@ -40,7 +40,7 @@ pub struct NoPlanks;
 
 pub fn planks(pack: &Pack, models: &Models) -> Result<usize, NoPlanks> {
     pack.find(models, |does| (does == Does::Barricade).then_some(()))
-        .map(|(slot, ())| slot)
+        .map(|(place, ())| place)
         .ok_or(NoPlanks)
 }
 
@@ -98,10 +98,10 @@ fn can_barricade(
 
 fn barricade(act: Act<Barricade>, mut works: Works, mut packs: Query<&mut Pack>) -> Result {
     let (site, mut pack) = (works.site(act.actor()?, act.0)?, packs.get_mut(act.actor()?)?);
-    let slot = planks(&pack, &works.models)?;
-    match pack[slot].charges {
-        ..=1 => _ = pack.remove(slot),
-        _ => pack[slot].charges -= 1,
+    let place = planks(&pack, &works.models)?;
+    match pack[place].charges {
+        ..=1 => _ = pack.remove(place),
+        _ => pack[place].charges -= 1,
     }
     works.tell(&site, What::Barricaded { by: site.by, what: site.name });
     works.change(site.at, site.ground.barricades)

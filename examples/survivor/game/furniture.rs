@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{
     creatures::Spawner,
     loot::Take,
-    models::pick,
+    models::{Models, pick},
     news::What,
     scenery::{Scenery, Works},
 };
@@ -17,7 +17,7 @@ pub fn plugin(app: &mut App) {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Search(pub Direction);
 
-/// Moves furniture one cell on, over bare floor.
+/// Moves furniture one cell on, over bare floor. Pushed up to a door or into a window, it barricades that.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Push(pub Direction);
 
@@ -51,12 +51,37 @@ fn can_push(act: Act<Push>, scenery: Scenery) -> Result<(), Refusal> {
     let behind = places.of(actor)?.step(act.0).step(act.0);
     let is_bare = places.levels.is(behind, &scenery.models.lay("floor"))
         && places.occupancy.at(behind).next().is_none();
-    Ok(is_bare.then_some(()).ok_or(Stuck)?)
+    let wedges = barricade_at(behind, &places.levels, &places.occupancy, &scenery.models).is_some();
+    Ok((is_bare || wedges).then_some(()).ok_or(Stuck)?)
 }
 
-fn push(act: Act<Push>, mut works: Works) -> Result {
+/// The name of an opening with nobody in it, and of what a barricade makes of it.
+fn barricade_at(
+    at: Position,
+    levels: &Levels,
+    occupancy: &Occupancy,
+    models: &Models,
+) -> Option<(Symbol, Symbol)> {
+    let terrain = levels.terrain(at).filter(|_| occupancy.solid_at(at).is_none())?;
+    Some((Symbol::from(&*terrain.name), models.ground(terrain)?.barricades?))
+}
+
+/// Furniture that only stood behind a door could be passed on the diagonal, so it goes into the doorway.
+fn push(act: Act<Push>, mut works: Works, occupancy: Res<Occupancy>) -> Result {
     let site = works.site(act.actor()?, act.0)?;
-    works.tell(&site, What::Pushed { by: site.by, what: site.name });
-    works.change(site.at.step(act.0), site.name)?;
+    let (behind, levels) = (site.at.step(act.0), &works.levels);
+    let doorways = Movement::Straight.directions().iter().map(|&way| behind.step(way));
+    let doorways =
+        doorways.filter(|&at| levels.terrain(at).is_some_and(|terrain| terrain.walkable));
+    let opening = std::iter::once(behind)
+        .chain(doorways)
+        .find_map(|at| Some((at, barricade_at(at, levels, &occupancy, &works.models)?)));
+    let (by, what) = (site.by, site.name);
+    let (deed, at, into) = match opening {
+        Some((at, (against, barricade))) => (What::Wedged { by, what, against }, at, barricade),
+        None => (What::Pushed { by, what }, behind, what),
+    };
+    works.tell(&site, deed);
+    works.change(at, into)?;
     works.change(site.at, Symbol::from("floor"))
 }

@@ -5,16 +5,16 @@ use bevy_troupe::prelude::*;
 
 use super::{
     clock::{HOUR, TURN},
-    looks::color,
-    models::{Does, Models, Sign},
-    style::ALARM,
+    looks::{BONES, CORPSE, glyph, look},
+    models::{Does, Ground, Models},
+    style::{ALARM, PLAIN},
 };
 
 const ADVICE: [(&str, &str); 11] = [
     ("Goal", "Stay alive. Turns and kills score, and each night brings more of the dead."),
     (
         "Moving",
-        "Arrow keys, or a click. Shift runs on, o explores, s sprints. Point at things to learn more.",
+        "Arrow keys, or a click. Shift runs on, o explores and searches, s sprints. Point at things.",
     ),
     (
         "Bumping",
@@ -63,28 +63,57 @@ pub fn about(does: Does) -> String {
     }
 }
 
+/// What there is to do with a terrain, unless it is only a stage of another.
+fn use_of(ground: &Ground) -> Option<&'static str> {
+    Some(match ground {
+        Ground { shock: 1.., .. } => "It guards an armoury, and shocks all who lack rubber boots.",
+        Ground { searched: Some(_), movable: true, .. } => {
+            "Walk into it to search it. p pushes it."
+        }
+        Ground { searched: Some(_), .. } => "Walk into it to search it.",
+        Ground { opens: Some(_), .. } => "Walk into it to open it. c closes it, B barricades it.",
+        Ground { solid: true, barricades: Some(_), .. } => {
+            "The dead break in here. B boards it up."
+        }
+        Ground { solid: false, breaks: Some(_), .. } => {
+            "It holds for a while. Walk into it to break out."
+        }
+        Ground { movable: true, mark: Some(_), .. } => {
+            "Push it (p) up to a door, and it barricades that."
+        }
+        Ground { bed: true, .. } => "Sleep (S) does nearly twice the good here.",
+        Ground { ladder: true, .. } => "Between the street and the sewers. > climbs.",
+        _ => return None,
+    })
+}
+
 fn write_pages(models: Res<Models>, mut help: ResMut<Help>) {
-    let line = |sign: Sign, name: Symbol, words: String| {
-        (color(sign.color), format!("{} {name}", sign.glyph), words)
-    };
+    let advice = ADVICE.map(|(word, advice)| HelpLine::new(ALARM, word, advice));
     let creatures = models.creatures.iter().map(|(name, creature)| {
         let (least, most) = creature.damage;
-        line(
-            creature.look,
-            name,
-            format!(
-                "Of the {}. Health {}, blows {least} to {most}, speed {}.",
-                creature.faction, creature.health, creature.speed
-            ),
-        )
+        let words = format!(
+            "Of the {}. Health {}, blows {least} to {most}, speed {}.",
+            creature.faction, creature.health, creature.speed
+        );
+        HelpLine::showing(glyph(creature.look), name.as_str(), words)
     });
-    let items = models.items.iter().map(|(name, thing)| line(thing.look, name, about(thing.does)));
+    let fallen = [
+        HelpLine::showing(glyph(CORPSE), "corpse", "It twitches, and will rise within hours."),
+        HelpLine::showing(glyph(BONES), "remains", "They do no harm."),
+    ];
+    let items = models.items.iter().map(|(name, thing)| {
+        HelpLine::showing(glyph(thing.look), name.as_str(), about(thing.does))
+    });
+    let places = models.terrain.iter().filter_map(|(name, ground)| {
+        Some(HelpLine {
+            color: PLAIN,
+            ..HelpLine::showing(look(ground), name.as_str(), use_of(ground)?)
+        })
+    });
     help.pages = vec![
-        (
-            "How to survive".to_owned(),
-            ADVICE.map(|(word, advice)| (ALARM, word.to_owned(), advice.to_owned())).into(),
-        ),
-        ("Creatures".to_owned(), creatures.collect()),
+        ("How to survive".to_owned(), advice.into()),
+        ("Creatures".to_owned(), creatures.chain(fallen).collect()),
         ("Items".to_owned(), items.collect()),
+        ("Places".to_owned(), places.collect()),
     ];
 }

@@ -8,9 +8,10 @@ use bevy_troupe::prelude::*;
 use super::{
     clock::{Daytime, HOUR, TURN},
     creatures::{Health, Kind},
+    errands::is_asleep,
     followers::following,
     infection::{COURSE, Infection},
-    looks::color,
+    looks::{color, glyph},
     models::Models,
     needs::{BREATH, FULL, LOW, Needs, RESTED},
     pack::Pack,
@@ -20,7 +21,7 @@ use super::{
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_stats((show_hero, show_pack, show_surroundings).chain());
+    app.add_stats((show_hero, show_sleep.run_if(is_asleep), show_pack, show_surroundings).chain());
 }
 
 fn show_hero(
@@ -65,11 +66,15 @@ fn show_hero(
         .for_each(|(_, color, word)| _ = sheet.status(color, word));
 }
 
+fn show_sleep(mut sheet: ResMut<StatSheet>) {
+    sheet.status(color(0xb4a8f0), "Asleep");
+}
+
 fn show_pack(pack: Single<&Pack, With<Seat>>, models: Res<Models>, mut sheet: ResMut<StatSheet>) {
-    sheet.heading(format!("Pack, {} of {}", pack.len(), Pack::SLOTS));
-    for item in pack.iter() {
-        let words = format!("{} {}", if item.is_in_use { '•' } else { ' ' }, item.label(&models));
-        sheet.note(color(models.items[&item.kind].look.color), words);
+    sheet.heading(format!("Pack, {} of {}", pack.stacks(&models).count(), Pack::SLOTS));
+    for stack in pack.stacks(&models) {
+        let words = stack.label(&models) + if stack[0].is_in_use { " •" } else { "" };
+        sheet.entry(glyph(models.items[&stack[0].kind].look), words);
     }
 }
 
@@ -108,8 +113,8 @@ fn show_surroundings(
         sheet.note(FAINT, "Nobody is in sight.");
     }
     for (name, count) in counts {
-        sheet.note(
-            color(scenery.models.creatures[&name].look.color),
+        sheet.entry(
+            glyph(scenery.models.creatures[&name].look),
             format!("{count} {name}{}", if count > 1 { "s" } else { "" }),
         );
     }

@@ -6,13 +6,16 @@ use bevy_troupe::prelude::*;
 use super::{
     clock::Daytime,
     creatures::Kind,
+    errands::is_asleep,
     melee::Cause,
     news::{Noticed, What},
     style::{ALARM, BAD, FAINT, GOOD, PLAIN},
 };
 
 pub fn plugin(app: &mut App) {
-    app.add_log_lines((greet, mark_jumps, tell_news, pass_on_notices).chain());
+    app.add_log_lines(
+        (greet, mark_jumps, tell_news, is_asleep.pipe(mark_sleep), pass_on_notices).chain(),
+    );
 }
 
 fn greet(mut started: MessageReader<GameStarted>, mut log: ResMut<MessageLog>) {
@@ -34,6 +37,19 @@ fn mark_jumps(
 ) {
     if restored.read().count() > 0 {
         log.add(ALARM, format!("It is now {}.", Daytime(progress.ticks)));
+    }
+}
+
+fn mark_sleep(
+    In(is_asleep): In<bool>,
+    progress: Res<Progress>,
+    mut was_asleep: Local<bool>,
+    mut log: ResMut<MessageLog>,
+) {
+    match (std::mem::replace(&mut *was_asleep, is_asleep), is_asleep) {
+        (false, true) => log.add(PLAIN, "You fall asleep."),
+        (true, false) => log.add(PLAIN, format!("You wake up. It is {}.", Daytime(progress.ticks))),
+        _ => {}
     }
 }
 
@@ -159,7 +175,11 @@ fn describe(what: &What) -> Option<Line> {
         }
         What::Rose(kind) => ("events", BAD, format!("The dead {kind} gets up again!")),
         What::Bashed { by, what, gives_way: true } => {
-            ("deeds", ALARM, format!("{} the {what}!", does(by, "break")))
+            let words = match what.strip_prefix("barricaded ") {
+                Some(door) => format!("{} the barricade off the {door}!", does(by, "tear")),
+                None => format!("{} the {what}!", does(by, "break")),
+            };
+            ("deeds", ALARM, words)
         }
         What::Bashed { by, what, .. } => {
             ("deeds", FAINT, format!("{} on the {what}.", does(by, "pound")))
@@ -168,6 +188,9 @@ fn describe(what: &What) -> Option<Line> {
             ("deeds", PLAIN, format!("{} the {what}.", does(by, "barricade")))
         }
         What::Pushed { by, what } => ("deeds", PLAIN, format!("{} the {what}.", does(by, "push"))),
+        What::Wedged { by, what, against } => {
+            ("deeds", PLAIN, format!("{} the {what} against the {against}.", does(by, "wedge")))
+        }
         What::Searched { by, what, found } if by.is_hero() => (
             "items",
             PLAIN,

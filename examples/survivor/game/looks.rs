@@ -6,8 +6,9 @@ use bevy_troupe::prelude::*;
 use super::{
     clock::{DAY, Daytime, HOUR},
     creatures::{Health, Kind},
+    errands::is_asleep,
     melee::Remains,
-    models::{Models, Sign},
+    models::{Ground, Models, Sign},
     news::{Noticed, What},
     pack::{Item, Pack},
     sewers::is_underground,
@@ -15,8 +16,8 @@ use super::{
 };
 
 const TILES: &[u8] = include_bytes!("../../../assets/survivor/tiles.png");
-const CORPSE: Sign = Sign { glyph: '☠', color: 0xd04848, sprite: Some(22), glow: 0 };
-const BONES: Sign = Sign { glyph: '☠', color: 0x9a9488, sprite: Some(23), glow: 0 };
+pub const CORPSE: Sign = Sign { glyph: '☠', color: 0xd04848, sprite: Some(22), glow: 0 };
+pub const BONES: Sign = Sign { glyph: '☠', color: 0x9a9488, sprite: Some(23), glow: 0 };
 const FIRE: Color = Color::srgb(1.0, 0.8, 0.35);
 
 /// The light at some hours of the day. In between it is mixed.
@@ -42,7 +43,7 @@ pub fn plugin(app: &mut App) {
         })
         .add_systems(
             Update,
-            (follow_models.run_if(resource_changed::<Models>), light, flash)
+            (follow_models.run_if(resource_changed::<Models>), is_asleep.pipe(light), flash)
                 .chain()
                 .in_set(FrameSystems::Output)
                 .before(MapViewSystems::Compose),
@@ -55,12 +56,34 @@ pub fn color(hex: u32) -> Color {
     Color::srgb_u8(red, green, blue)
 }
 
-fn glyph(sign: Sign, layer: i32) -> Glyph {
-    Glyph {
-        sprite: sign.sprite,
-        glow: sign.glow,
-        ..Glyph::new(sign.glyph, color(sign.color)).on_layer(layer)
+pub fn glyph(sign: Sign) -> Glyph {
+    Glyph { sprite: sign.sprite, glow: sign.glow, ..Glyph::new(sign.glyph, color(sign.color)) }
+}
+
+pub fn look(ground: &Ground) -> Look {
+    let Sign { glyph, color: ink, sprite, glow } = ground.look;
+    let layer = match ground {
+        _ if ground.solid || ground.opens.is_some() || ground.breaks.is_some() => Layer::Shut,
+        _ if ground.bed || ground.ladder || ground.closes.is_some() => Layer::Fixture,
+        _ => Layer::Bones,
+    };
+    Look {
+        sprite,
+        glow,
+        grain: f32::from(ground.grain) / 100.0,
+        layer: layer as i32,
+        ..Look::new(glyph, color(ink), color(ground.paper))
     }
+}
+
+/// Of what shares a cell, the last of these shows.
+enum Layer {
+    Bones,
+    Fixture,
+    Corpse,
+    Item,
+    Shut,
+    Creature,
 }
 
 #[derive(SystemParam)]
@@ -75,6 +98,7 @@ impl Wardrobe<'_, '_> {
     fn dress(&mut self, entity: Entity) {
         let Ok(found) = self.things.get(entity) else { return };
         let (mut thing, models) = (self.commands.entity(entity), &self.models);
+        let glyph = |sign, layer: Layer| glyph(sign).on_layer(layer as i32);
         // After a load, an entity may be somebody else.
         thing.remove::<(Threat, MapFocus)>();
         match found {
@@ -89,20 +113,25 @@ impl Wardrobe<'_, '_> {
                     models.feuds().between(Faction(creature.faction), Faction(hero.faction));
                 let name = Name::new(if kind.is_hero() { "you" } else { kind.0.as_str() });
                 thing
-                    .insert((glyph(creature.look, 2), name))
+                    .insert((glyph(creature.look, Layer::Creature), name))
                     .insert_if(Threat, || is_threat)
                     .insert_if(MapFocus, || kind.is_hero());
             }
             (_, Some(item), _) => {
                 models.items.get(&item.kind).inspect(|model| {
-                    _ = thing.insert((glyph(model.look, 1), Name::new(item.label(models))))
+                    _ = thing
+                        .insert((glyph(model.look, Layer::Item), Name::new(item.label(models))))
                 });
             }
             (.., Some(Remains { of, will_rise: true })) => {
-                _ = thing.insert((glyph(CORPSE, 0), Name::new(format!("dead {of}, twitching"))))
+                _ = thing.insert((
+                    glyph(CORPSE, Layer::Corpse),
+                    Name::new(format!("dead {of}, twitching")),
+                ))
             }
             (.., Some(Remains { of, .. })) => {
-                _ = thing.insert((glyph(BONES, 0), Name::new(format!("remains of a {of}"))))
+                _ = thing
+                    .insert((glyph(BONES, Layer::Bones), Name::new(format!("remains of a {of}"))))
             }
             _ => {}
         }
@@ -116,18 +145,12 @@ fn follow_models(
 ) {
     placed.iter().for_each(|entity| wardrobe.dress(entity));
     for (name, ground) in wardrobe.models.terrain.iter() {
-        let Sign { glyph, color: ink, sprite, glow } = ground.look;
-        let look = Look {
-            sprite,
-            glow,
-            grain: f32::from(ground.grain) / 100.0,
-            ..Look::new(glyph, color(ink), color(ground.paper))
-        };
-        style.looks.insert(name.as_str().into(), look);
+        style.looks.insert(name.as_str().into(), look(ground));
     }
 }
 
 fn light(
+    In(is_asleep): In<bool>,
     hero: Single<(&Position, &Pack, &mut Glyph), With<Seat>>,
     models: Res<Models>,
     progress: Res<Progress>,
@@ -140,11 +163,16 @@ fn light(
     let sky = span.map_or(Srgba::WHITE, |[(start, from), (end, to)]| {
         from.mix(to, (hour - start) / (end - start))
     });
-    let ambient = Color::from(if is_underground(at) { Srgba::rgb(0.55, 0.62, 0.58) } else { sky });
+    let ambient = Color::from(match () {
+        () if is_asleep => Srgba::rgb(0.24, 0.22, 0.38),
+        () if is_underground(at) => Srgba::rgb(0.55, 0.62, 0.58),
+        () => sky,
+    });
     if style.ambient != ambient {
         style.ambient = ambient;
     }
-    glyph.glow = pack.light(&models).map_or(1, |reach| reach.saturating_add(2));
+    glyph.glow =
+        pack.light(&models).filter(|_| !is_asleep).map_or(1, |reach| reach.saturating_add(2));
 }
 
 fn flash(mut noticed: MessageReader<Noticed>, mut flashes: MessageWriter<Flash>) {

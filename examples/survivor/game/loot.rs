@@ -23,7 +23,7 @@ pub struct Take {
     pub only_if_wanted: bool,
 }
 
-/// Drops what is in a slot of the pack.
+/// Drops the item at that place in the pack.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Discard(pub usize);
 
@@ -33,14 +33,14 @@ pub enum LootRefusal {
     NotHere,
     #[error("Your pack is too full for the {0}.")]
     Full(Symbol),
-    #[error("You leave the {0}, since you carry some. Press g to take it.")]
+    #[error("You leave the {0}, since you carry enough. Press g to take it.")]
     Enough(Symbol),
     #[error("{0}")]
     Pointless(&'static str),
 }
 
-pub fn held(pack: &Pack, slot: usize) -> Result<Item, Refusal> {
-    Ok(*pack.get(slot).ok_or(LootRefusal::NotHere)?)
+pub fn held(pack: &Pack, place: usize) -> Result<Item, Refusal> {
+    Ok(*pack.get(place).ok_or(LootRefusal::NotHere)?)
 }
 
 fn can_take(
@@ -52,7 +52,7 @@ fn can_take(
     let (pack, here) = takers.get(act.actor()?)?;
     let found = ids.entity(act.item).and_then(|item| items.get(item).ok());
     match found.filter(|&(_, there)| there == here).ok_or(LootRefusal::NotHere)? {
-        (item, _) if pack.is_full() => Err(LootRefusal::Full(item.kind).into()),
+        (&item, _) if !pack.has_room_for(item, &models) => Err(LootRefusal::Full(item.kind).into()),
         (&item, _) if act.only_if_wanted && !pack.wants(item, &models) => {
             Err(LootRefusal::Enough(item.kind).into())
         }

@@ -30,7 +30,7 @@ impl News {
 
     fn sound(&self) -> Option<Sound> {
         let loudness = match self.what {
-            What::Pushed { .. } | What::Shocked(_) => 6,
+            What::Pushed { .. } | What::Wedged { .. } | What::Shocked(_) => 6,
             What::Bashed { .. } | What::Barricaded { .. } => 9,
             What::Fired { .. } => 18,
             What::Exploded { .. } => 26,
@@ -55,6 +55,7 @@ pub enum What {
     Bashed { by: Kind, what: Symbol, gives_way: bool },
     Barricaded { by: Kind, what: Symbol },
     Pushed { by: Kind, what: Symbol },
+    Wedged { by: Kind, what: Symbol, against: Symbol },
     Searched { by: Kind, what: Symbol, found: Option<Symbol> },
     Handled { by: Kind, verb: &'static str, item: Symbol },
     Asked { who: Kind, leader: Kind, joins: bool },

@@ -22,9 +22,26 @@ impl Item {
     }
 
     pub fn label(self, models: &Models) -> String {
-        match models.items[&self.kind].charges {
-            0 => self.kind.to_string(),
-            _ => format!("{} ({})", self.kind, self.charges),
+        Stack { place: 0, items: &[self] }.label(models)
+    }
+}
+
+/// The items that share a slot.
+#[derive(Deref)]
+pub struct Stack<'a> {
+    /// Where in the pack the first is.
+    pub place: usize,
+    #[deref]
+    items: &'a [Item],
+}
+
+impl Stack<'_> {
+    pub fn label(&self, models: &Models) -> String {
+        let (kind, charges) = (self[0].kind, self.iter().map(|item| u32::from(item.charges)));
+        match (models.items[&kind].charges, self.len()) {
+            (0, 1) => kind.to_string(),
+            (0, count) => format!("{kind} ×{count}"),
+            _ => format!("{kind} ({})", charges.sum::<u32>()),
         }
     }
 }
@@ -37,14 +54,35 @@ pub struct Pack(Vec<Item>);
 
 impl Pack {
     pub const SLOTS: usize = 10;
+    /// What is used up shares a slot with its like, up to so many.
+    pub const STACK: usize = 4;
 
-    pub fn is_full(&self) -> bool {
-        self.len() >= Self::SLOTS
+    /// What is in each slot.
+    pub fn stacks(&self, models: &Models) -> impl Iterator<Item = Stack<'_>> {
+        let kinds = self.chunk_by(|a, b| a.kind == b.kind && !a.does(models).is_equipment());
+        kinds.flat_map(|kind| kind.chunks(Self::STACK)).scan(0, |end, items| {
+            Some(Stack { place: std::mem::replace(end, *end + items.len()), items })
+        })
     }
 
-    /// The slot of the first item of which `read` makes something, with that.
+    pub fn is_full(&self, models: &Models) -> bool {
+        self.len() >= Self::SLOTS && self.stacks(models).count() >= Self::SLOTS
+    }
+
+    pub fn has_room_for(&self, item: Item, models: &Models) -> bool {
+        let joins_a_stack = || {
+            !self.count(item.kind).is_multiple_of(Self::STACK) && !item.does(models).is_equipment()
+        };
+        !self.is_full(models) || joins_a_stack()
+    }
+
+    pub fn count(&self, kind: Symbol) -> usize {
+        self.iter().filter(|own| own.kind == kind).count()
+    }
+
+    /// The place of the first item of which `read` makes something, with that.
     pub fn find<T>(&self, models: &Models, read: impl Fn(Does) -> Option<T>) -> Option<(usize, T)> {
-        self.iter().enumerate().find_map(|(slot, item)| Some((slot, read(item.does(models))?)))
+        self.iter().enumerate().find_map(|(place, item)| Some((place, read(item.does(models))?)))
     }
 
     /// The same among the equipment that is in use.
@@ -54,7 +92,7 @@ impl Pack {
         read: impl Fn(Does) -> Option<T>,
     ) -> Option<(usize, T)> {
         let used = self.iter().enumerate().filter(|(_, item)| item.is_in_use);
-        used.into_iter().find_map(|(slot, item)| Some((slot, read(item.does(models))?)))
+        used.into_iter().find_map(|(place, item)| Some((place, read(item.does(models))?)))
     }
 
     /// How much further the light in use lets its bearer see.
@@ -63,29 +101,31 @@ impl Pack {
         self.in_use(models, shine).map(|(_, reach)| reach)
     }
 
-    /// The slot of what is in use of the same sort.
+    /// The place of what is in use of the same sort.
     pub fn rival(&self, models: &Models, of: Does) -> Option<usize> {
         let is_alike =
             |does| (std::mem::discriminant(&does) == std::mem::discriminant(&of)).then_some(());
-        self.in_use(models, is_alike).map(|(slot, ())| slot)
+        self.in_use(models, is_alike).map(|(place, ())| place)
     }
 
     /// Equipment goes into use if nothing of its sort is, or if it is plainly better.
     pub fn stow(&mut self, item: Item, models: &Models) {
         let does = item.does(models);
         let rival = self.rival(models, does);
-        let is_in_use = match (rival.map(|slot| self[slot].does(models)), does) {
+        let is_in_use = match (rival.map(|place| self[place].does(models)), does) {
             (Some(Does::Strike(old)), Does::Strike(new))
             | (Some(Does::Protect(old)), Does::Protect(new)) => new > old,
             (rival, _) => rival.is_none() && does.is_equipment(),
         };
-        rival.into_iter().for_each(|slot| self[slot].is_in_use = !is_in_use);
-        self.push(Item { is_in_use, ..item });
+        rival.into_iter().for_each(|place| self[place].is_in_use = !is_in_use);
+        let last_alike = self.iter().rposition(|own| own.kind == item.kind);
+        let place = last_alike.map_or(self.len(), |place| place + 1);
+        self.insert(place, Item { is_in_use, ..item });
     }
 
     /// Whether it has room for the item, and not enough of its kind yet.
     pub fn wants(&self, item: Item, models: &Models) -> bool {
-        let enough = if item.does(models).is_equipment() { 1 } else { 2 };
-        !self.is_full() && self.iter().filter(|own| own.kind == item.kind).count() < enough
+        let enough = if item.does(models).is_equipment() { 1 } else { Self::STACK };
+        self.count(item.kind) < enough && self.has_room_for(item, models)
     }
 }

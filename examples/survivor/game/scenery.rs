@@ -59,7 +59,7 @@ impl Scenery<'_, '_> {
 #[derive(SystemParam)]
 pub struct Works<'w, 's> {
     pub models: Res<'w, Models>,
-    levels: ResMut<'w, Levels>,
+    pub levels: ResMut<'w, Levels>,
     actors: Query<'w, 's, (&'static Position, &'static Kind)>,
     news: MessageWriter<'w, News>,
 }

@@ -22,18 +22,18 @@ pub fn plugin(app: &mut App) {
     app.add_rule("use", can_use, use_up).add_modifier(soften).add_modifier(insulate);
 }
 
-/// Eats, applies or loads what is in a slot, or takes it into use or out of it.
+/// Eats, applies or loads the item at that place in the pack, or takes it into use or out of it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Use(pub usize);
 
-/// The slot of a gun that takes this ammunition and has room for it, the one in use first.
+/// The place of a gun that takes this ammunition and has room for it, the one in use first.
 fn gun_for(ammo: Symbol, pack: &Pack, models: &Models) -> Option<usize> {
     let takes_it =
         |gun: Item| matches!(gun.does(models), Does::Shoot { ammo: own, .. } if own == ammo);
-    let guns = (0..pack.len()).filter(|&slot| {
-        takes_it(pack[slot]) && pack[slot].charges < models.items[&pack[slot].kind].charges
+    let guns = (0..pack.len()).filter(|&place| {
+        takes_it(pack[place]) && pack[place].charges < models.items[&pack[place].kind].charges
     });
-    guns.min_by_key(|&slot| !pack[slot].is_in_use)
+    guns.min_by_key(|&place| !pack[place].is_in_use)
 }
 
 fn can_use(
@@ -85,7 +85,7 @@ fn use_up(
         equipment => {
             pack.rival(&models, equipment)
                 .into_iter()
-                .for_each(|slot| pack[slot].is_in_use = false);
+                .for_each(|place| pack[place].is_in_use = false);
             pack[act.0].is_in_use = !item.is_in_use;
             act.then(Squint);
             if item.is_in_use { "stow" } else { "equip" }

@@ -42,6 +42,9 @@ pub(crate) fn compose_map(
     let occupants = places.occupancy.within(id, area).filter(|who| is_lit(who.cell));
     let mut figures: Vec<_> =
         occupants.filter_map(|who| Some((who, glyphs.get(who.entity).ok()?))).collect();
+    figures.retain(|(who, glyph)| {
+        grid.id(who.cell).is_some_and(|id| glyph.layer >= looks[usize::from(id.0)].layer)
+    });
     figures.sort_by_key(|(who, glyph)| (glyph.layer, who.id));
     let fixed =
         cells_in(area).filter_map(|cell| Some((cell, looks[usize::from(grid.id(cell)?.0)].glow)));

@@ -9,7 +9,7 @@ use bevy::{
     },
 };
 use troupe_modules::{KeepAwake, OwnedBy};
-use troupe_screen::Screen;
+use troupe_screen::{EguiPrimaryContextPass, Icons, Screen, bevy_egui::EguiContexts};
 
 use crate::{
     MapStyle, MapView, MapViewPlugin, MapViewSystems, TileSheet,
@@ -34,7 +34,22 @@ pub(crate) fn plugin(app: &mut App) {
         (aim_camera, place_figures, paint_map.before(update_tilemap_chunk_indices))
             .in_set(MapViewSystems::Draw)
             .run_if(any_with_component::<Camera2d>),
-    );
+    )
+    .add_systems(EguiPrimaryContextPass, lend_tiles.run_if(resource_changed::<MapStyle>));
+}
+
+fn lend_tiles(
+    mut contexts: EguiContexts,
+    style: Res<MapStyle>,
+    mut icons: ResMut<Icons>,
+    mut lent: Local<Option<TileSheet>>,
+) {
+    let shown = style.sheet.as_ref().filter(|_| style.uses_sheet);
+    if lent.as_ref() != shown
+        && let Ok(context) = contexts.ctx_mut()
+    {
+        (icons.sheet, *lent) = (shown.and_then(|sheet| sheet.for_icons(context)), shown.cloned());
+    }
 }
 
 fn aim_camera(

@@ -3,6 +3,7 @@ use std::time::Duration;
 use bevy::{platform::collections::HashMap, prelude::*};
 use troupe_grid::Terrain;
 use troupe_levels::Position;
+use troupe_screen::Icon;
 
 use crate::TileSheet;
 
@@ -21,10 +22,18 @@ pub struct Look {
     pub sprite: Option<u16>,
     /// How many cells far it lights the dark.
     pub glow: u8,
+    /// It hides the entities whose [`Glyph::layer`] is lower, as a shut door does what lies under it.
+    pub layer: i32,
+}
+
+impl From<Look> for Icon {
+    fn from(Look { glyph, sprite, color, background, .. }: Look) -> Self {
+        Self { glyph, sprite, color, background }
+    }
 }
 
 impl Look {
-    /// A look with no grain.
+    /// A look with no grain, which hides nothing.
     pub fn new(glyph: char, color: impl Into<Color>, background: impl Into<Color>) -> Self {
         Self {
             glyph,
@@ -33,6 +42,7 @@ impl Look {
             grain: 0.0,
             sprite: None,
             glow: 0,
+            layer: i32::MIN,
         }
     }
 }
@@ -51,6 +61,12 @@ pub struct Glyph {
     pub sprite: Option<u16>,
     /// How many cells far it lights the dark.
     pub glow: u8,
+}
+
+impl From<Glyph> for Icon {
+    fn from(Glyph { glyph, sprite, color, .. }: Glyph) -> Self {
+        Self { glyph, sprite, color, background: Color::NONE }
+    }
 }
 
 impl Glyph {

@@ -1,5 +1,8 @@
 use std::sync::Arc;
 
+#[cfg(feature = "draw")]
+use troupe_screen::egui;
+
 /// Square pictures for cells, in rows from the top left. Each is tinted by its colour, so draw it in
 /// white and greys, or give it the colour white.
 #[derive(Clone, Debug)]
@@ -41,6 +44,18 @@ impl TileSheet {
             .try_into_dynamic()
             .map_err(|error| error.to_string())?;
         Ok(Self::new(image.to_rgba8().into_raw(), image.width(), side))
+    }
+
+    /// The whole rows of pixels as a texture of egui's, with a tile's side.
+    #[cfg(feature = "draw")]
+    pub(crate) fn for_icons(&self, egui: &egui::Context) -> Option<(egui::TextureHandle, usize)> {
+        let height = self.rgba.len().checked_div(4 * self.width)?;
+        let pixels = &self.rgba[..4 * self.width * height];
+        let image = egui::ColorImage::from_rgba_unmultiplied([self.width, height], pixels);
+        // egui takes a larger one for a bug. The icons are then characters.
+        let fits = self.width.max(height) <= egui.input(|input| input.max_texture_side);
+        (fits && height > 0)
+            .then(|| (egui.load_texture("tiles", image, egui::TextureOptions::NEAREST), self.side))
     }
 
     /// One tile's pixels at another size, with no smoothing, if the sheet has that tile.

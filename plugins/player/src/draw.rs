@@ -1,4 +1,4 @@
-//! Shows the open prompt.
+//! Shows the open prompt, and the errand that is under way.
 
 pub(crate) mod help;
 
@@ -54,4 +54,15 @@ pub(crate) fn show_prompt(
         prompting.choose(index);
         awake.write(KeepAwake);
     }
+}
+
+/// A walk to a place is soon over and shows on the map, so it gets no words.
+#[cfg(feature = "levels")]
+pub(crate) fn show_errand(mut panels: Panels, underway: Res<crate::Underway>) {
+    let doing = match underway.errand() {
+        crate::Errand::Explore => "Exploring",
+        crate::Errand::Repeat { doing, .. } => doing,
+        _ => return,
+    };
+    panels.banner("errand", RichText::new(format!("{doing}. Any key ends it.")).color(BRIGHT));
 }

@@ -26,15 +26,34 @@ const STRIDE: Duration = Duration::from_millis(45);
 pub enum Errand {
     /// Walks there over known ground, and bumps into what is there. A click on the map starts it.
     Travel(Position),
-    /// Walks to whatever has not been seen.
+    /// Walks to whatever has not been seen, and to what [`Curiosity`] picks out.
     Explore,
     /// Walks on until the surroundings change. Shift and a direction starts it.
     Run(Direction),
-    /// Does this until it is refused, or so many times.
-    Repeat(AnyAction, u32),
+    /// Does one thing until it is refused, or so many times.
+    Repeat {
+        /// What the screen says meanwhile, such as `Sleeping`.
+        doing: &'static str,
+        /// The thing.
+        action: AnyAction,
+        /// How often at most.
+        times: u32,
+    },
     /// Ends the errand, as when the hero is hurt by something unseen.
     Stop,
 }
+
+impl Errand {
+    /// An [`Errand::Repeat`].
+    pub fn repeat(doing: &'static str, action: impl Into<AnyAction>, times: u32) -> Self {
+        Self::Repeat { doing, action: action.into(), times }
+    }
+}
+
+/// Insert this to have exploring visit known places for which it holds, such as a chest or an item.
+/// It is given the actor. Each is stepped on, or bumped into if it is not walkable, once in an errand.
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct Curiosity(pub fn(&World, Entity, Position) -> bool);
 
 /// Insert this to have errands ignore threats that are more cells off.
 #[derive(Resource, Clone, Copy, Debug)]
@@ -45,9 +64,17 @@ pub struct Wariness(pub u32);
 pub struct Underway {
     errand: Errand,
     known_threats: Vec<Entity>,
+    visited: Vec<Position>,
     done: u32,
     /// Where and when the last action began, and how many in a row have not moved the actor.
     last: Option<(Position, Duration, u32)>,
+}
+
+impl Underway {
+    /// Which.
+    pub fn errand(&self) -> &Errand {
+        &self.errand
+    }
 }
 
 pub(crate) fn start_errands(
@@ -104,14 +131,15 @@ pub(crate) fn follow_errand(
     };
     if let Some(errand) = requests.into_iter().next_back() {
         let known_threats = seen.iter().map(|&(threat, _)| threat).collect();
-        underway = Some(Underway { errand, known_threats, done: 0, last: None });
+        underway =
+            Some(Underway { errand, known_threats, visited: Vec::new(), done: 0, last: None });
     }
     let Some(mut underway) = underway.filter(|underway| !matches!(underway.errand, Errand::Stop))
     else {
         return Ok(());
     };
     let (status, now) = (*world.resource::<Status>(), world.resource::<Time<Real>>().elapsed());
-    let is_resting = matches!(underway.errand, Errand::Repeat(..));
+    let is_resting = matches!(underway.errand, Errand::Repeat { .. });
     let is_early = underway.last.is_some_and(|(_, began, _)| !is_resting && now < began + STRIDE);
     if status == Status::Waiting && world.resource::<Seats>().pending(seat) == 0 && !is_early {
         let is_danger = |&(threat, at): &(Entity, Position)| {

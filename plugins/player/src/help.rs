@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use troupe_modules::{Module, ModuleAppExt, ModuleState, Modules};
 use troupe_referee::Seat;
-use troupe_screen::{Capture, Keys, ScreenSystems};
+use troupe_screen::{Capture, Icon, Keys, ScreenSystems};
 
 use crate::{Binding, Controls, PlayerSystems, Rebound, pad::Pads, presses::Answer};
 
@@ -24,14 +24,44 @@ pub struct ShowHelp;
 /// The state of the help screen, and the game's own pages on it.
 #[derive(Resource, Default)]
 pub struct Help {
-    /// Each page's title, and its lines: a key word with its colour, and what to say of it.
-    pub pages: Vec<(String, Vec<(Color, String, String)>)>,
+    /// Each page's title, and its lines.
+    pub pages: Vec<(String, Vec<HelpLine>)>,
     /// The control that the next key is for.
     pub listening: Option<(Seat, String)>,
     /// A key that another control has, with that control's name. Enter takes it.
     pub conflict: Option<(Binding, String)>,
     /// The page that shows. The one after the game's has the keys.
     pub page: usize,
+}
+
+/// One line of a page of [`Help`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct HelpLine {
+    /// What it looks like.
+    pub icon: Option<Icon>,
+    /// The key word's colour.
+    pub color: Color,
+    /// The key word.
+    pub word: String,
+    /// What to say of it.
+    pub text: String,
+}
+
+impl HelpLine {
+    /// A line that starts with a key word.
+    pub fn new(color: impl Into<Color>, word: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { icon: None, color: color.into(), word: word.into(), text: text.into() }
+    }
+
+    /// A line about something on the map, which it shows as the map does.
+    pub fn showing(
+        icon: impl Into<Icon>,
+        name: impl Into<String>,
+        text: impl Into<String>,
+    ) -> Self {
+        let icon = icon.into();
+        Self { icon: Some(icon), ..Self::new(icon.color, name, text) }
+    }
 }
 
 impl Plugin for HelpPlugin {

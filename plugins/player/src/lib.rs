@@ -35,8 +35,8 @@ use troupe_screen::{ScreenPlugin, ScreenSystems};
 pub use aim::Aim;
 pub use bindings::{Bindings, Control};
 #[cfg(feature = "levels")]
-pub use errand::{Errand, Underway, Wariness};
-pub use help::{Help, HelpPlugin, ShowHelp};
+pub use errand::{Curiosity, Errand, Underway, Wariness};
+pub use help::{Help, HelpLine, HelpPlugin, ShowHelp};
 pub use leafwing_input_manager;
 pub use pad::Pad;
 pub use prompt::{Choice, Menu, Prompt, Prompting};
@@ -48,10 +48,10 @@ pub mod prelude {
     pub use leafwing_input_manager::prelude::ModifierKey;
 
     #[cfg(feature = "levels")]
-    pub use crate::{Aim, Errand, Wariness};
+    pub use crate::{Aim, Curiosity, Errand, Wariness};
     pub use crate::{
-        Bindings, Controls, Help, HelpPlugin, Menu, Pad, PlayerAppExt, PlayerNotice, PlayerPlugin,
-        PlayerSystems, Prompt, ShowHelp, Typed,
+        Bindings, Controls, Help, HelpLine, HelpPlugin, Menu, Pad, PlayerAppExt, PlayerNotice,
+        PlayerPlugin, PlayerSystems, Prompt, ShowHelp, Typed,
     };
 }
 
@@ -114,6 +114,11 @@ impl Plugin for PlayerPlugin {
                     .add_systems(OnModule::off(Self::NAME), drop_unfinished);
                 #[cfg(feature = "draw")]
                 app.add_systems(troupe_screen::EguiPrimaryContextPass, draw::show_prompt);
+                #[cfg(all(feature = "draw", feature = "levels"))]
+                app.add_systems(
+                    troupe_screen::EguiPrimaryContextPass,
+                    draw::show_errand.run_if(resource_exists::<Underway>),
+                );
             })
             .add_module(autopilot, |app: &mut App| {
                 app.add_observer(hand_over_seats).add_systems(

@@ -8,6 +8,7 @@
 mod draw;
 #[cfg(feature = "draw")]
 mod fault_box;
+mod icon;
 mod input;
 mod layout;
 #[cfg(feature = "draw")]
@@ -27,6 +28,9 @@ use troupe_modules::ModuleAppExt;
 
 #[cfg(feature = "draw")]
 pub use bevy_egui::{self, EguiPrimaryContextPass, egui};
+pub use icon::Icon;
+#[cfg(feature = "draw")]
+pub use icon::Icons;
 pub use input::{Capture, KeyPress, Keys, ScreenClick};
 pub use layout::{Screen, Side, Slot, Stage};
 #[cfg(feature = "draw")]
@@ -35,7 +39,8 @@ pub use panels::{Panels, egui_color};
 /// What most users of this crate need.
 pub mod prelude {
     pub use crate::{
-        Capture, Keys, Screen, ScreenAppExt, ScreenClick, ScreenPlugin, ScreenSystems, Slot, Stage,
+        Capture, Icon, Keys, Screen, ScreenAppExt, ScreenClick, ScreenPlugin, ScreenSystems, Slot,
+        Stage,
     };
     #[cfg(feature = "draw")]
     pub use crate::{EguiPrimaryContextPass, Panels, egui, egui_color};
@@ -70,7 +75,7 @@ impl Plugin for ScreenCore {
                 (layout::lay_out, input::sort_input).chain().in_set(ScreenSystems),
             );
         #[cfg(feature = "draw")]
-        app.add_plugins(draw::DrawPlugin);
+        app.init_resource::<Icons>().add_plugins(draw::DrawPlugin);
     }
 }
 

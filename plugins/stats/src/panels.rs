@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use troupe_screen::palette::BRIGHT;
 use troupe_screen::{
-    Panels,
+    Icons, Panels,
     egui::{self, Align2, Color32, FontId, RichText},
     egui_color,
 };
@@ -10,7 +10,7 @@ use crate::{Stat, StatSheet, StatsPlugin};
 
 const HEADING: Color32 = Color32::from_rgb(222, 184, 110);
 
-pub(crate) fn draw_full(mut panels: Panels, sheet: Res<StatSheet>) {
+pub(crate) fn draw_full(mut panels: Panels, sheet: Res<StatSheet>, icons: Res<Icons>) {
     panels.show(StatsPlugin::NAME, |ui| {
         ui.spacing_mut().item_spacing.y = 4.0;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
@@ -36,6 +36,12 @@ pub(crate) fn draw_full(mut panels: Panels, sheet: Res<StatSheet>) {
                         ui.add(
                             egui::Label::new(RichText::new(text).color(egui_color(*color))).wrap(),
                         );
+                    }
+                    Stat::Entry(icon, text) => {
+                        ui.horizontal(|ui| {
+                            icons.show(ui, *icon);
+                            ui.colored_label(egui_color(icon.color), text);
+                        });
                     }
                     Stat::Status(..) | Stat::Warning(_) => {
                         _ = ui

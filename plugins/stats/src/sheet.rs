@@ -1,4 +1,5 @@
 use bevy::prelude::*;
+use troupe_screen::Icon;
 
 /// One entry of the [`StatSheet`].
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +30,8 @@ pub enum Stat {
     Warning(String),
     /// A line of small print. The compact display leaves it out.
     Note(String, Color),
+    /// A picture with words in its colour, such as an item. The compact display leaves it out.
+    Entry(Icon, String),
 }
 
 /// What the stats displays show in this frame, from top to bottom.
@@ -75,6 +78,11 @@ impl StatSheet {
     /// Adds a [`Stat::Note`].
     pub fn note(&mut self, color: impl Into<Color>, text: impl Into<String>) -> &mut Self {
         self.add(Stat::Note(text.into(), color.into()))
+    }
+
+    /// Adds a [`Stat::Entry`].
+    pub fn entry(&mut self, icon: impl Into<Icon>, text: impl Into<String>) -> &mut Self {
+        self.add(Stat::Entry(icon.into(), text.into()))
     }
 
     fn add(&mut self, stat: Stat) -> &mut Self {

@@ -79,23 +79,30 @@ fn a_sprint_halves_each_step_until_the_breath_is_gone() {
 }
 
 #[test]
-fn the_pack_takes_what_it_wants_up_to_ten_and_keeps_each_item_itself() {
-    let mut game = on_map("@$$$!!/[b}ia");
+fn the_pack_takes_what_it_wants_up_to_ten_stacks_and_keeps_each_item_itself() {
+    let mut game = on_map("@$!$$$$pp/[b}i:a!");
     let serials: Vec<_> = game.all::<Item, ()>().iter().map(|item| item.serial).collect();
-    game.type_text("lllllllllll").settle();
+    game.type_text(&"l".repeat(16)).settle();
     assert!(
         has_logged(&game, "You leave the tin of beans")
             && has_logged(&game, "too full for the antibiotics"),
         "{:?}",
         log(&game)
     );
-    assert_eq!(refusal(&mut game, Use(3)), "You are not hurt.");
-    assert_eq!(refusal(&mut game, Discard(10)), "That is not here.");
+    let entries = game.resource::<StatSheet>().iter().filter_map(|stat| match stat {
+        bevy_troupe::stats::Stat::Entry(_, words) => Some(words.as_str()),
+        _ => None,
+    });
+    let entries: Vec<_> = entries.collect();
+    assert_eq!(entries[..4], ["bread", "tin of beans ×4", "first aid kit ×2", "planks (6)"]);
+    assert_eq!((entries.len(), pack(&mut game).len()), (10, 15));
+    assert!(has_logged(game.type_text("i").tap(KeyCode::Digit3).settle(), "You are not hurt."));
+    assert_eq!(refusal(&mut game, Discard(15)), "That is not here.");
     game.act(Discard(9)).unwrap();
     assert!(
         game.all::<Item, ()>().iter().all(|item| serials.contains(&item.serial) && !item.is_in_use)
     );
-    assert_eq!((game.all::<Item, ()>().len(), pack(&mut game).len()), (3, 9));
+    assert_eq!((game.all::<Item, ()>().len(), pack(&mut game).len()), (3, 14));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use bevy_troupe::{
     levels::{Cursor, MapClick},
     player::{Prompting, Rebound, Underway},
+    stats::Stat,
 };
 
 use super::*;
@@ -80,6 +81,35 @@ fn a_sleeper_wakes_when_the_dead_begin_to_pound_on_a_window() {
     finish(game.type_text("S"));
     assert!(has_logged(&game, "pounds") && terrain(&game, 3) == "window", "{:?}", log(&game));
     assert!(game.progress().inputs < 4);
+}
+
+#[test]
+fn sleep_shows_in_the_stats_the_light_and_the_log_until_a_key_ends_it() {
+    let mut game = on_map("@.");
+    let signs = |game: &mut TestGame| {
+        let sheet = game.frame().frame().frame().resource::<StatSheet>();
+        let is_told =
+            sheet.iter().any(|stat| matches!(stat, Stat::Status(word, _) if word == "Asleep"));
+        (is_told, game.resource::<MapStyle>().ambient.luminance() < 0.1)
+    };
+    assert_eq!(signs(game.type_text("S")), (true, true));
+    assert_eq!(signs(game.type_text("l")), (false, false));
+    assert_eq!(log(&game)[2], "You fall asleep.");
+    assert!(log(&game)[3].starts_with("You wake up. It is "), "{:?}", log(&game));
+}
+
+#[test]
+fn exploring_searches_and_gathers_and_then_ends() {
+    let mut game = without_actors("&&&...\n&@&..!\n&.&...\n......");
+    finish(game.type_text("o"));
+    let stocked = |game: &TestGame| {
+        let grid = &game.resource::<Levels>().get(LevelId::default()).unwrap().grid;
+        let cells = bevy_troupe::grid::cells_in(IRect::new(0, 0, 2, 2));
+        cells.filter(|&cell| grid.get(cell).unwrap().name == "cupboard").count()
+    };
+    assert_eq!(stocked(&game), 0);
+    assert!(pack(&mut game).contains(&"first aid kit"));
+    assert!(has_logged(&game, "There is nothing left to explore"), "{:?}", log(&game));
 }
 
 #[test]

@@ -89,6 +89,32 @@ fn furniture_is_searched_once_and_pushed_over_bare_floor() {
 }
 
 #[test]
+fn furniture_that_is_pushed_up_to_a_door_or_into_a_window_barricades_it() {
+    for (map, row) in [
+        ("@t.+", ["floor", "floor", "barricaded door"]),
+        ("@t+.", ["floor", "barricaded door", "floor"]),
+        ("@t=.", ["floor", "boarded window", "floor"]),
+        ("@t.=", ["floor", "table", "window"]),
+    ] {
+        let mut game = on_map(map);
+        game.act(Push(EAST)).unwrap();
+        assert_eq!([1, 2, 3].map(|x| terrain(&game, x)), row, "{map}");
+    }
+}
+
+#[test]
+fn what_lies_in_a_doorway_does_not_hide_its_barricade() {
+    let mut game = without_actors("@p+");
+    let doorway = LevelId::default().at(IVec2::new(2, 0));
+    game.type_text("llld").tap(KeyCode::Digit1).type_text("h").settle();
+    let shown =
+        |game: &mut TestGame| game.frame().resource::<MapView>().tile(doorway.cell).unwrap().glyph;
+    assert_eq!(shown(&mut game), '$');
+    game.act(Barricade(EAST)).unwrap();
+    assert_eq!(shown(&mut game), '╬');
+}
+
+#[test]
 fn followers_keep_up_and_climb_along_while_the_town_lives_on() {
     let mut game = on_map("c@.......>..\n############\n.....s......");
     assert_eq!(refusal(&mut game, Climb), "There is no manhole or ladder here.");

@@ -12,16 +12,17 @@ use super::{
 };
 
 const RANGE: u32 = 6;
+/// The townsfolk make do with so many things, which leaves something for the hero.
+const FEW: usize = 2;
 
 /// Picks up what it wants. It looks round once in `every` turns, and remembers what it has seen.
 pub fn loot(every: u32) -> impl Behaviour {
     move |situation: &mut Situation| {
         let (pack, here) = (situation.own::<Pack>()?, situation.position);
         let (world, models) = (situation.world, models(situation));
-        let is_wanted = |thing: Occupant| {
-            !thing.is_solid
-                && world.get::<Item>(thing.entity).is_some_and(|&item| pack.wants(item, models))
-        };
+        let is_short = |&item: &Item| pack.count(item.kind) < FEW && pack.wants(item, models);
+        let is_wanted =
+            |thing: Occupant| !thing.is_solid && world.get(thing.entity).is_some_and(is_short);
         let errand = situation.memory.errand.filter(|at| at.level == here.level);
         let thing = match errand
             .and_then(|at| situation.places.occupancy.at(at).find(|&thing| is_wanted(thing)))
@@ -42,7 +43,6 @@ pub fn loot(every: u32) -> impl Behaviour {
     }
 }
 
-/// The townsfolk make do with a few things, which leaves something for the hero.
 pub fn search(every: u32) -> impl Behaviour {
     let is_stocked = |situation: &Situation, terrain: &Terrain| {
         !terrain.walkable
@@ -50,16 +50,18 @@ pub fn search(every: u32) -> impl Behaviour {
     };
     let seek = Seek::terrain(is_stocked).and(Search).within(RANGE).every(every);
     move |situation: &mut Situation| {
-        let enough = if situation.own::<Seat>().is_some() { Pack::SLOTS } else { 2 };
-        situation.own::<Pack>().filter(|pack| pack.len() < enough)?;
+        situation.own::<Pack>().filter(|pack| {
+            pack.len() < FEW
+                || (situation.own::<Seat>().is_some() && !pack.is_full(models(situation)))
+        })?;
         seek.consider(situation)
     }
 }
 
 /// With a full pack, drops equipment that it does not use.
 pub fn tidy(situation: &mut Situation) -> Option<AnyAction> {
-    let (pack, models) =
-        (situation.own::<Pack>().filter(|pack| pack.is_full())?, models(situation));
+    let models = models(situation);
+    let pack = situation.own::<Pack>().filter(|pack| pack.is_full(models))?;
     let spare = pack.iter().position(|item| !item.is_in_use && item.does(models).is_equipment())?;
     // Only once in a long while, since it would pick that up again at once.
     situation.dice.random_ratio(1, 20).then(|| Discard(spare).into())

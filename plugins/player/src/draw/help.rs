@@ -1,7 +1,7 @@
 use bevy::prelude::*;
 use troupe_modules::{ModuleState, Modules};
 use troupe_screen::{
-    Panels,
+    Icons, Panels,
     egui::{self, Color32, RichText},
     egui_color,
 };
@@ -16,7 +16,7 @@ fn button(ui: &mut egui::Ui, words: impl Into<RichText>, is_on: bool) -> egui::R
 
 pub(crate) fn show(
     mut panels: Panels,
-    controls: Res<Controls>,
+    (controls, icons): (Res<Controls>, Res<Icons>),
     mut help: ResMut<Help>,
     mut rebound: ResMut<Rebound>,
     mut modules: ResMut<Modules>,
@@ -43,12 +43,15 @@ pub(crate) fn show(
         });
         ui.separator();
         if let Some((_, lines)) = help.pages.get(help.page) {
-            let columns = if lines.iter().all(|(_, _, text)| text.len() < 30) { 3 } else { 1 };
+            let columns = if lines.iter().all(|line| line.text.len() < 30) { 3 } else { 1 };
             egui::Grid::new(help.page).min_col_width(12.0).spacing([14.0, 4.0]).show(ui, |ui| {
                 for row in lines.chunks(columns) {
-                    for (color, word, text) in row {
-                        ui.colored_label(egui_color(*color), word);
-                        ui.add(egui::Label::new(text).extend());
+                    for line in row {
+                        ui.horizontal(|ui| {
+                            line.icon.into_iter().for_each(|icon| icons.show(ui, icon));
+                            ui.colored_label(egui_color(line.color), &line.word);
+                        });
+                        ui.add(egui::Label::new(&line.text).extend());
                     }
                     ui.end_row();
                 }

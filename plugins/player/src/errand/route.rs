@@ -5,7 +5,7 @@ use troupe_grid::{Direction, Grid, Movement, Pathfinder};
 use troupe_levels::{Explored, InView, Levels, Occupancy, Position};
 use troupe_referee::AnyAction;
 
-use super::{Errand, Underway};
+use super::{Curiosity, Errand, Underway};
 use crate::Bindings;
 
 const FURTHEST: u64 = 400 * Movement::STRAIGHT_COST;
@@ -20,7 +20,7 @@ impl Underway {
         bindings: &Bindings,
         pathfinder: &mut Pathfinder,
     ) -> Result<AnyAction, Option<String>> {
-        if let Errand::Repeat(action, times) = &self.errand {
+        if let Errand::Repeat { action, times, .. } = &self.errand {
             return if self.done < *times { Ok(action.clone()) } else { Err(None) };
         }
         let grid = &world.resource::<Levels>().get(here.level).ok_or(None)?.grid;
@@ -38,10 +38,36 @@ impl Underway {
         };
         let way = match self.errand {
             Errand::Explore => {
-                let path = pathfinder
-                    .find_nearest(grid, movement, here.cell, FURTHEST, |cell| !is_known(cell));
-                path.and_then(|path| path.steps.first().copied())
-                    .ok_or("There is nothing left to explore near here.".to_owned())?
+                let curiosity = world.get_resource::<Curiosity>();
+                let beckons = |cell| {
+                    let at = here.level.at(cell);
+                    curiosity.is_some_and(|curiosity| {
+                        is_known(cell)
+                            && curiosity.0(world, actor, at)
+                            && !self.visited.contains(&at)
+                    })
+                };
+                let bump_from = |cell: IVec2| {
+                    movement.directions().iter().copied().find(|way| {
+                        !grid.is_walkable(cell + way.offset()) && beckons(cell + way.offset())
+                    })
+                };
+                let is_goal = |cell| {
+                    cell != here.cell
+                        && (!is_known(cell) || beckons(cell) || bump_from(cell).is_some())
+                };
+                let way = bump_from(here.cell).or_else(|| {
+                    let path =
+                        pathfinder.find_nearest(grid, movement, here.cell, FURTHEST, is_goal);
+                    path?.steps.first().copied()
+                });
+                let way = way.ok_or("There is nothing left to explore near here.".to_owned())?;
+                if beckons(here.step(way).cell) {
+                    self.visited.push(here.step(way));
+                    // To stand between many chests is not to be stuck.
+                    self.last = None;
+                }
+                way
             }
             Errand::Run(way) => {
                 Some(way).filter(|&way| self.runs_on(world, grid, here, way)).ok_or(None)?
