@@ -62,12 +62,26 @@ impl Bot {
         budget: Budget,
         dice: &mut Stream,
     ) -> Option<G::Move> {
-        let (game, mut moves) = (G::imagine(view, dice), Vec::with_capacity(32));
-        game.legal_moves(seat, &mut moves);
+        self.choose_with::<G>(&mut Vec::new(), view, seat, seats, budget, dice)
+    }
+
+    /// The same, with a list of moves whose memory is used again.
+    pub(crate) fn choose_with<G: Game>(
+        self,
+        moves: &mut Vec<G::Move>,
+        view: &G::View,
+        seat: Seat,
+        seats: u8,
+        budget: Budget,
+        dice: &mut Stream,
+    ) -> Option<G::Move> {
+        let game = G::imagine(view, dice);
+        moves.clear();
+        game.legal_moves(seat, moves);
         match self {
             Self::Search if moves.len() > 1 => {
                 moves.shuffle(dice);
-                search::best(&game, seat, moves, budget, dice)
+                search::best(&game, seat, std::mem::take(moves), budget, dice)
             }
             Self::Mcts if moves.len() > 1 => {
                 mcts::best::<G>(view, seat, seats, budget.playouts.max(1), dice)

@@ -111,6 +111,7 @@ pub(crate) fn think<G: Game>(
     world: &World,
     at: Local<Shortcuts<G>>,
     mut thought: Local<Option<Thought<G>>>,
+    mut moves: Local<Vec<G::Move>>,
 ) -> Option<AnyAction> {
     let sitting = at.sitting.get(world)?;
     let seat = think.seat.filter(|&seat| sitting.game().is_due(seat))?;
@@ -142,7 +143,7 @@ pub(crate) fn think<G: Game>(
     };
     // With no frame to keep short, as in a headless run or a test, there is nothing to gain by a task.
     if pace.flat_out || pace.budget == Duration::MAX {
-        return vetted(bot.choose::<G>(&view, seat, count, budget, &mut dice));
+        return vetted(bot.choose_with::<G>(&mut moves, &view, seat, count, budget, &mut dice));
     }
     let about = (world.resource::<Progress>().steps, seat, view.clone());
     thought.take_if(|old| old.about != about);

@@ -44,8 +44,8 @@ pub struct RoundEnded {
 }
 
 pub(crate) fn add_to<G: Game>(app: &mut App) {
-    app.add_announcement::<Witnessed<G::Move>>()
-        .add_announcement::<RoundEnded>()
+    app.add_report::<Witnessed<G::Move>>()
+        .add_report::<RoundEnded>()
         .add_rule("play", can_play::<G>, play::<G>)
         .add_rule("resign", is_open::<G, Resign>, resign::<G>)
         .add_rule("stop", is_open::<G, Stop>, stop::<G>);

@@ -24,6 +24,10 @@ pub trait FlowAppExt {
     /// cares, or that is written through `Commands`.
     fn add_announcement<M: Message + Debug>(&mut self) -> &mut Self;
 
+    /// Adds an announcement that no step may read. It costs a step nothing but the writing. If the
+    /// type is also added as another kind of channel, it is of that kind.
+    fn add_report<M: Message + Debug>(&mut self) -> &mut Self;
+
     /// Lets the debug UI count and list a plain Bevy message, as it does a channel's.
     fn inspect_message<M: Message + Debug>(&mut self) -> &mut Self;
 
@@ -53,6 +57,11 @@ impl FlowAppExt for App {
 
     fn add_channel<M: Message + Debug>(&mut self) -> &mut Self {
         FlowGraph::add_channel::<M>(self, ChannelKind::SameStep, None);
+        self
+    }
+
+    fn add_report<M: Message + Debug>(&mut self) -> &mut Self {
+        FlowGraph::add_channel::<M>(self, ChannelKind::Report, None);
         self
     }
 
@@ -130,7 +139,8 @@ impl FlowGraph {
         let id = world.register_component::<Messages<M>>();
         let name = short_name(std::any::type_name::<M>());
         match world.resource::<Self>().channel(id) {
-            None => channel::register(world, postpone),
+            None | Some(ChannelKind::Report) => channel::register(world, kind, postpone),
+            Some(_) if kind == ChannelKind::Report => return,
             Some(known) if (known == ChannelKind::NextStep) != postpone.is_some() => {
                 return world.resource::<Findings>().error(
                     format!("`{name}` is added both as a next-step channel and as an ordinary one"),

@@ -1,6 +1,11 @@
 //! Keeps each step's messages from the next step, and gives all of them to Output.
 
-use bevy::{ecs::message::MessageRegistry, prelude::*};
+use std::collections::BTreeMap;
+
+use bevy::{
+    ecs::{component::ComponentId, message::MessageRegistry},
+    prelude::*,
+};
 use troupe_modules::Shortcut;
 
 use crate::{Step, sanction_writes};
@@ -12,6 +17,8 @@ pub enum ChannelKind {
     SameStep,
     /// The same, but it may be written where no signature shows it, and nobody has to read it.
     Announcement,
+    /// An announcement that only Output may read, so that steps need not move it out of sight.
+    Report,
     /// What one step writes, the next step reads.
     NextStep,
 }
@@ -77,20 +84,27 @@ impl<M: Message> Channel for Buffer<M> {
 pub(crate) struct Channels {
     same_step: Vec<Box<dyn Channel>>,
     next_step: Vec<Box<dyn Channel>>,
+    reports: BTreeMap<ComponentId, Box<dyn Channel>>,
 }
 
-pub(crate) fn register<M: Message>(world: &mut World, postpone: Option<fn(&mut World, Vec<M>)>) {
+pub(crate) fn register<M: Message>(
+    world: &mut World,
+    kind: ChannelKind,
+    postpone: Option<fn(&mut World, Vec<M>)>,
+) {
     if world.contains_resource::<Messages<M>>() {
         MessageRegistry::deregister_messages::<M>(world);
     }
-    world.init_resource::<Messages<M>>();
+    let id = world.init_resource::<Messages<M>>();
     let live = Shortcut::from_world(world);
+    let buffer = Box::new(Buffer { live, earlier: Vec::new(), postpone, arrived: 0 });
     let mut channels = world.resource_mut::<Channels>();
-    let list = match postpone {
-        Some(_) => &mut channels.next_step,
-        None => &mut channels.same_step,
-    };
-    list.push(Box::new(Buffer { live, earlier: Vec::new(), postpone, arrived: 0 }));
+    channels.reports.remove(&id);
+    match kind {
+        ChannelKind::Report => _ = channels.reports.insert(id, buffer),
+        ChannelKind::NextStep => channels.next_step.push(buffer),
+        ChannelKind::SameStep | ChannelKind::Announcement => channels.same_step.push(buffer),
+    }
 }
 
 fn each_next_step(world: &mut World, act: fn(&mut dyn Channel, &mut World)) {
@@ -104,6 +118,7 @@ fn each(world: &mut World, act: fn(&mut dyn Channel, &mut World)) {
     all.same_step
         .iter_mut()
         .chain(&mut all.next_step)
+        .chain(all.reports.values_mut())
         .for_each(|channel| act(channel.as_mut(), world));
     *world.resource_mut() = all;
 }

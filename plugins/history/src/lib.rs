@@ -67,7 +67,6 @@ struct HistoryCore;
 impl Plugin for HistoryCore {
     fn build(&self, app: &mut App) {
         add_listener(app, timeline::listen);
-        add_listener(app, verify::listen);
         app.init_resource::<History>()
             .init_resource::<timeline::Shortcuts>()
             .init_resource::<Store>()

@@ -14,6 +14,7 @@ use crate::{
     edition::Edition,
     recorder::{self, Recorder},
     tape::{Keyframe, StepRecord, Switches, Tape, pulse, set_switches},
+    verify::{self, Verifier},
 };
 
 /// A keyframe is taken after a multiple of this many steps, ...
@@ -154,15 +155,19 @@ impl History {
 }
 
 pub(crate) fn listen(world: &mut World, event: GameEvent) {
+    let at = *world.resource::<Shortcuts>();
     match event {
         GameEvent::Started if world.contains_resource::<crate::Replay>() => {
             crate::replay::stop(world)
         }
-        GameEvent::Stepped(inputs) => note_step(world, inputs),
+        GameEvent::Stepped(inputs) => note_step(world, &at, inputs),
         _ if world.resource::<History>().is_repeating
             || world.resource::<troupe_referee::Seats>().is_guest() => {}
         GameEvent::Started | GameEvent::Restored => History::cut(world),
         GameEvent::Abandoned => take_back_step(world),
+    }
+    if at.verifier.get(world).is_some() {
+        verify::listen(world, event);
     }
 }
 
@@ -185,10 +190,10 @@ pub(crate) struct Shortcuts {
     outcome: Shortcut<Outcome>,
     recorder: Shortcut<Recorder>,
     journal: Shortcut<Journal>,
+    verifier: Shortcut<Verifier>,
 }
 
-fn note_step(world: &mut World, inputs: &Arc<[SeatInput]>) {
-    let at = *world.resource::<Shortcuts>();
+fn note_step(world: &mut World, at: &Shortcuts, inputs: &Arc<[SeatInput]>) {
     let history = at.history.read(world);
     if history.is_repeating {
         return;

@@ -92,7 +92,7 @@ fn compare(
 }
 
 pub(crate) fn listen(world: &mut World, event: GameEvent) {
-    if matches!(event, GameEvent::Abandoned) || !world.contains_resource::<Verifier>() {
+    if matches!(event, GameEvent::Abandoned) {
         return;
     }
     let Some(mut verifier) = world.remove_resource::<Verifier>() else { return };

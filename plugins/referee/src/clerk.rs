@@ -21,25 +21,21 @@ const LONGEST_KEY: usize = 64;
 #[derive(Default)]
 pub(crate) struct Clerk {
     notes: HashMap<Vec<u8>, Arc<[SeatInput]>>,
+    unshared: Option<Arc<[SeatInput]>>,
     shorthands: Vec<(TypeId, Shorthand)>,
     key: Vec<u8>,
 }
 
 impl Clerk {
-    pub(crate) fn note(&mut self, world: &World, inputs: &[Input]) -> Arc<[SeatInput]> {
+    pub(crate) fn note(&mut self, world: &World, inputs: &[Input]) -> &Arc<[SeatInput]> {
         self.key.clear();
-        let has_key = inputs.iter().all(|input| self.add_to_key(input));
-        if has_key && let Some(note) = self.notes.get(&self.key) {
-            return note.clone();
+        let write = || inputs.iter().map(|input| write_out(world, input)).collect();
+        if !inputs.iter().all(|input| self.add_to_key(input)) {
+            return self.unshared.insert(write());
+        } else if self.notes.len() == MOST_NOTES {
+            self.notes.clear();
         }
-        let note: Arc<[_]> = inputs.iter().map(|input| write_out(world, input)).collect();
-        if has_key {
-            if self.notes.len() == MOST_NOTES {
-                self.notes.clear();
-            }
-            self.notes.insert(self.key.clone(), note.clone());
-        }
-        note
+        self.notes.entry_ref(&self.key[..]).or_insert_with(write)
     }
 
     /// Says whether the key is still of use.

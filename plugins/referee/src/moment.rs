@@ -1,6 +1,6 @@
 //! Works out what the next step is: how much time passes, and who acts.
 
-use bevy::prelude::*;
+use bevy::{ecs::archetype::ArchetypeGeneration, prelude::*};
 use smallvec::SmallVec;
 use troupe_modules::Findings;
 
@@ -61,6 +61,8 @@ pub(crate) struct Actors {
         (&'static Id, Entity, Option<&'static mut Turn>),
         (Or<(With<Turn>, With<HasBrain>)>, Without<Seat>, Without<Frozen>),
     >,
+    /// Those that the queries know of. To ask each query would be a hundredth of a small step.
+    archetypes: ArchetypeGeneration,
     /// These two are kept for their memory.
     candidates: Vec<Candidate>,
     order: Vec<(Id, Entity)>,
@@ -77,7 +79,13 @@ pub(crate) struct Candidate {
 impl Actors {
     pub(crate) fn new(world: &mut World) -> Self {
         let (seats, others) = (world.query_filtered(), world.query_filtered());
-        Self { seats, others, candidates: Vec::new(), order: Vec::new() }
+        Self {
+            seats,
+            others,
+            archetypes: ArchetypeGeneration::initial(),
+            candidates: Vec::new(),
+            order: Vec::new(),
+        }
     }
 
     /// The ticks until anybody is due, and the seats that can act then.
@@ -86,15 +94,23 @@ impl Actors {
         world: &World,
         clock: Clock,
     ) -> (Option<u64>, &[Candidate]) {
+        if self.archetypes != world.archetypes().generation() {
+            self.archetypes = world.archetypes().generation();
+            self.seats.update_archetypes(world);
+            self.others.update_archetypes(world);
+        }
         let candidates = &mut self.candidates;
         candidates.clear();
-        self.seats.iter(world).for_each(|(&seat, &id, actor, turn)| {
+        self.seats.iter_manual(world).for_each(|(&seat, &id, actor, turn)| {
             candidates.push(Candidate { seat, id, actor, turn: turn.copied() });
         });
         let wait = match clock {
             Clock::Turns => {
                 let of_seats = candidates.iter().flat_map(|it| &it.turn).fold(None, Turn::sooner);
-                self.others.iter(world).filter_map(|(.., turn)| turn).fold(of_seats, Turn::sooner)
+                self.others
+                    .iter_manual(world)
+                    .filter_map(|(.., turn)| turn)
+                    .fold(of_seats, Turn::sooner)
             }
             Clock::Fixed(_) => Some(1),
         };
@@ -225,16 +241,18 @@ pub(crate) fn begin(
     progress.ticks = progress.ticks.saturating_add(plan.ticks);
     progress.settled = plan.is_settling;
     let Progress { steps, ticks, .. } = *progress;
-    let mut dice = at.dice.write(world);
-    dice.step = steps;
-    let dice = *dice;
+    let shared = at.dice.write(world).into_inner();
+    let dice = Dice { step: steps, ..*shared };
+    *shared = dice;
     if plan.ticks > 0 {
         at.time.write(world).advance_to(clock.duration(ticks));
     }
-    let has_queued = plan.agenda_due.is_some_and(|due| due <= ticks);
-    let queued = if has_queued { agenda::take_due(world, ticks) } else { Vec::new() };
+    if plan.agenda_due.is_some_and(|due| due <= ticks) {
+        let queued = agenda::take_due(world, ticks);
+        at.moment.write(world).queued = queued;
+    }
     let moment = at.moment.write(world).into_inner();
-    (moment.inputs, moment.queued, moment.dice) = (plan.inputs, queued, dice);
+    (moment.inputs, moment.dice) = (plan.inputs, dice);
     moment.due.clear();
     moment.due.extend(due.iter().map(|&(id, actor)| Due::new(id, actor)));
 }

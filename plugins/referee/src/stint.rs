@@ -36,6 +36,8 @@ pub(crate) struct Stint<'a> {
     runner: StepRunner<'a>,
     listeners: Listeners,
     clock: Clock,
+    /// The tick that `Time` has been set to.
+    time_shown: Option<u64>,
     /// Once a step has failed, how many faults there were before it.
     failure: Option<usize>,
 }
@@ -50,7 +52,14 @@ impl Stint<'_> {
         let (listeners, clock) = (world.resource::<Listeners>().clone(), *world.resource());
         let outside_time = *world.resource::<Time>();
         let (result, failure) = StepRunner::scope(world, |world, runner| {
-            let mut stint = Stint { crew: &mut crew, runner, listeners, clock, failure: None };
+            let mut stint = Stint {
+                crew: &mut crew,
+                runner,
+                listeners,
+                clock,
+                time_shown: None,
+                failure: None,
+            };
             (work(world, &mut stint), stint.failure)
         });
         *world.resource_mut::<Time>() = outside_time;
@@ -72,7 +81,9 @@ impl Stint<'_> {
         let (Crew { actors, usher, clerk, at }, clock) = (&mut *self.crew, self.clock);
         let progress = *at.progress.read(world);
         // Checks and bots are asked ahead of the step, and must not see the frame's time either.
-        *at.time.write(world) = clock.time(progress.ticks);
+        if self.time_shown.replace(progress.ticks) != Some(progress.ticks) {
+            *at.time.write(world) = clock.time(progress.ticks);
+        }
         let plan = moment::plan(world, at, usher, actors, source, clock, progress)?;
         let (has_bot_turn, mark) = (plan.has_bot_turn, usher.faults().count());
         let inputs = (!self.listeners.is_empty()).then(|| clerk.note(world, &plan.inputs));

@@ -110,6 +110,15 @@ fn the_console_shows_no_hand_but_the_humans() {
 }
 
 #[test]
+fn effort_changes_how_the_bots_play() {
+    let [low, again, high] = [1, 1, 5].map(|effort| {
+        let args = format!("--headless --players mcts,mcts --seed 1 --report --effort {effort}");
+        last_line(&run("connect_four", &args, b"").1)["checksum"].clone()
+    });
+    assert!(low == again && low != high);
+}
+
+#[test]
 fn the_flags_count_play_and_refuse() {
     assert_eq!(
         last_line(&run("tictactoe", "--count 5", b"").1),
@@ -123,6 +132,7 @@ fn the_flags_count_play_and_refuse() {
         ("crazy_eights", "--players search,mcts", 2, "Choose `mcts`"),
         ("crazy_eights", "--count 3", 2, "no chance and no secrets"),
         ("connect_four", "--players human,human,human", 2, "for 2 players"),
+        ("connect_four", "--effort 0", 2, "1..=1000"),
         ("connect_four", "--players human,wizard", 2, "`random`"),
         ("connect_four", "--players human,human --load a", 2, "cannot be used with"),
         ("tictactoe", "--setup bad.ron", 1, "bad.ron: `size` must be from 3 to 10"),

@@ -65,6 +65,27 @@ fn a_reader_that_skips_steps_finds_no_backlog() {
 }
 
 #[test]
+fn a_report_reaches_output_whole_and_a_step_only_once_it_is_another_kind_too() {
+    let mut game = ticking(|app| {
+        app.add_report::<Noise>().add_systems(Step, shout).add_systems(Update, listen);
+    });
+    game.run_steps(3);
+    assert_eq!(traced(game.still_frame()), "heard heard heard");
+
+    let found = findings_of(|app: &mut App| {
+        app.add_report::<Noise>().add_systems(Step, (shout, listen));
+    });
+    assert!(found.contains("Call `app.add_announcement::<Noise>()`."), "{found}");
+    let mut game = ticking(|app| {
+        let third = |progress: Res<Progress>| progress.steps == 3;
+        app.add_report::<Noise>().add_announcement::<Noise>().add_report::<Noise>();
+        app.add_systems(Step, (shout, listen.run_if(third)));
+    });
+    game.run_steps(5);
+    assert_eq!(traced(&mut game), "heard");
+}
+
+#[test]
 fn channels_within_output_are_ordered_too() {
     let mut game =
         game(|app| _ = app.add_channel::<Noise>().add_systems(Update, (listen, shout, listen)));

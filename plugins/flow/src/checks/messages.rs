@@ -133,7 +133,7 @@ pub(super) fn missed_channels(graph: &FlowGraph, findings: &Findings) {
     }
 }
 
-/// Messages that a step uses although they are no channel.
+/// Messages that a step uses although they are no channel for it.
 pub(super) fn unmanaged(graph: &FlowGraph, world: &World, findings: &Findings) {
     for (_, node) in graph.nodes().filter(|(_, node)| node.phase.is_in_step()) {
         for &id in node.reads.iter().chain(&node.writes) {
@@ -142,6 +142,14 @@ pub(super) fn unmanaged(graph: &FlowGraph, world: &World, findings: &Findings) {
                 findings.error(
                     format!("{} uses the message `{name}`, which was never added", node.describe()),
                     format!("Call `app.add_channel::<{name}>()`."),
+                );
+            } else if graph.channel(id) == Some(ChannelKind::Report) && node.reads.contains(&id) {
+                findings.error(
+                    format!(
+                        "{} reads `{name}` in a step, but that is a report, which is only for Output",
+                        node.describe()
+                    ),
+                    format!("Call `app.add_announcement::<{name}>()`."),
                 );
             } else if graph.channel(id).is_none() && node.reads.contains(&id) {
                 findings.error(
@@ -163,7 +171,7 @@ pub(super) fn unmanaged(graph: &FlowGraph, world: &World, findings: &Findings) {
 pub(super) fn idle_channels(graph: &FlowGraph, findings: &Findings) {
     let traffic = traffic(graph);
     for (id, message) in &graph.messages {
-        if matches!(message.channel, None | Some(ChannelKind::Announcement)) {
+        if matches!(message.channel, None | Some(ChannelKind::Announcement | ChannelKind::Report)) {
             continue;
         }
         let name = &message.name;
