@@ -121,10 +121,25 @@ fn modules_are_switched_paused_soloed_retried_and_saved_as_a_chain() {
 }
 
 #[test]
+fn a_report_is_counted_once_however_many_steps_a_frame_has() {
+    #[derive(Message, Debug)]
+    struct Chime;
+    let chimes = |app: &mut App| {
+        app.insert_resource(Clock::hz(60)).add_report::<Chime>();
+        app.add_systems(Step, |mut chimes: MessageWriter<Chime>| _ = chimes.write(Chime));
+        app.world_mut().resource_mut::<Pace>().stop_at = Some(0);
+    };
+    let mut desk = plain(chimes, "Flow");
+    desk.game().run_steps(5);
+    desk.game().resource_mut::<Pace>().paused = true;
+    assert!(desk.shows("Chime 5"));
+}
+
+#[test]
 fn flow_counts_messages_and_gives_reasons_owners_and_findings() {
     let mut desk = on("@E", "Flow");
     desk.game().act(Walk(Direction::East)).unwrap();
-    assert!(desk.shows("News 2") && desk.shows("Applied 4"));
+    assert!(desk.shows("News 3") && desk.shows("Applied 4"));
     assert!(desk.click("keep_score").shows("After rule wound: the message News."));
     assert!(
         desk.click("State").shows("rule sleep")

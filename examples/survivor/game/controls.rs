@@ -84,7 +84,7 @@ pub fn plugin(app: &mut App) {
     let b = DEEDS.into_iter().fold(b, |b, Deed { name, key, aim, .. }| {
         b.prompt(name, move |_, _| Ok(aim())).key(Typed(key))
     });
-    let b = b.prompt("All deeds", |_, _| Ok(deeds())).key(Typed('e')).key(Pad::Button(West));
+    let b = b.prompt("Menu of actions", |_, _| Ok(deeds())).key(Typed('e')).key(Pad::Button(West));
     let b = b.message("Explore", Errand::Explore).key(Typed('o')).key(Pad::Button(LeftTrigger));
     let b = b.message("Rest an hour", Errand::repeat("Resting", Wait, 30)).key(Typed('R'));
     let b = b

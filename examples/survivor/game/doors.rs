@@ -51,6 +51,7 @@ fn can_open(act: Act<Open>, scenery: Scenery) -> Result<(), Refusal> {
 
 fn open(act: Act<Open>, mut works: Works) -> Result {
     let site = works.site(act.actor()?, act.0)?;
+    works.tell(&site, What::Swung { by: site.by, verb: "open" });
     if site.ground.shock > 0 {
         act.then(Shock(site.ground.shock.into()));
     }
@@ -64,6 +65,7 @@ fn can_close(act: Act<Close>, scenery: Scenery) -> Result<(), Refusal> {
 
 fn close(act: Act<Close>, mut works: Works) -> Result {
     let site = works.site(act.actor()?, act.0)?;
+    works.tell(&site, What::Swung { by: site.by, verb: "shut" });
     works.change(site.at, site.ground.closes)
 }
 

@@ -15,7 +15,7 @@ use super::{
 pub fn plugin(app: &mut App) {
     app.insert_resource(Wariness(7))
         .insert_resource(Curiosity(is_worth_a_visit))
-        .add_systems(Update, stop_when_alarmed);
+        .add_systems(Update, is_asleep.pipe(stop_when_alarmed));
 }
 
 /// To the rules, sleep is a deed of one turn. The hero is asleep while an errand repeats it.
@@ -44,20 +44,26 @@ fn is_worth_a_visit(world: &World, hero: Entity, at: Position) -> bool {
 }
 
 fn stop_when_alarmed(
+    In(is_asleep): In<bool>,
     mut noticed: MessageReader<Noticed>,
     mut errands: MessageWriter<Errand>,
-    progress: Res<Progress>,
+    (models, progress): (Res<Models>, Res<Progress>),
     mut last_pounding: Local<Option<u64>>,
 ) {
     let is_near =
         |noticed: &Noticed| noticed.heard_from.is_none_or(|way| way.abs().max_element() <= 6);
     let is_alarming = |noticed: &&Noticed| match noticed.news.what {
-        What::Hurt { by, target, .. } => target.is_hero() && by != Cause::Hunger,
+        What::Hurt { by, target, .. } => target.is_hero() && (is_asleep || by != Cause::Hunger),
         // Only the first blow of a siege wakes the hero, and the one that gets through.
         What::Bashed { gives_way, .. } if is_near(noticed) => {
             let last = last_pounding.replace(progress.ticks);
             gives_way || last.is_none_or(|last| progress.ticks.abs_diff(last) > HOUR)
         }
+        // These give an explorer something to decide.
+        What::Handled { by, item, .. } if by.is_hero() => {
+            models.items.get(&item).is_some_and(|thing| thing.does.is_equipment())
+        }
+        What::SupplyDrop => !is_asleep,
         What::Dusk | What::Dawn => true,
         _ => false,
     };

@@ -22,7 +22,7 @@ pub struct Recruit(pub Direction);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RecruitRefusal {
-    #[error("Nobody next to you would listen.")]
+    #[error("Step up to a civilian or a guard first.")]
     Nobody,
     #[error("Three followers are all that you can lead.")]
     TooMany,

@@ -1,5 +1,5 @@
 use bevy::prelude::*;
-use bevy_troupe::prelude::*;
+use bevy_troupe::{prelude::*, referee::rand::SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -22,7 +22,7 @@ pub struct Search(pub Direction);
 pub struct Push(pub Direction);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("There is no bare floor behind it.")]
+#[error("There is no room behind it.")]
 pub struct Stuck;
 
 fn can_search(act: Act<Search>, scenery: Scenery) -> Result<(), Refusal> {
@@ -31,10 +31,10 @@ fn can_search(act: Act<Search>, scenery: Scenery) -> Result<(), Refusal> {
 }
 
 /// The find falls at the searcher's feet, and taking it is a consequence that may be refused.
-fn search(act: Act<Search>, mut works: Works, mut spawner: Spawner) -> Result {
+fn search(act: Act<Search>, dice: Res<Dice>, mut works: Works, mut spawner: Spawner) -> Result {
     let site = works.site(act.actor()?, act.0)?;
     let (table, left) = site.ground.searched.ok_or("there is nothing to search")?;
-    let found = pick(&works.models.loot[&table], &mut act.dice("search"));
+    let found = pick(&works.models.loot[&table], &mut dice_at(site.at, &dice));
     works.tell(&site, What::Searched { by: site.by, what: site.name, found });
     if let Some(kind) = found {
         let item = spawner.item(kind);
@@ -42,6 +42,12 @@ fn search(act: Act<Search>, mut works: Works, mut spawner: Spawner) -> Result {
         act.then(Take { item: item.serial, only_if_wanted: true });
     }
     works.change(site.at, left)
+}
+
+/// The same in every step, so that an undo cannot change what a cupboard holds.
+fn dice_at(at: Position, dice: &Dice) -> Stream {
+    let place = (at.cell.y as u64) << 32 | at.cell.x as u64;
+    Stream::seed_from_u64(Stream::seed_from_u64(dice.seed()).random::<u64>() ^ place)
 }
 
 fn can_push(act: Act<Push>, scenery: Scenery) -> Result<(), Refusal> {

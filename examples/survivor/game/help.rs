@@ -10,7 +10,7 @@ use super::{
     style::{ALARM, PLAIN},
 };
 
-const ADVICE: [(&str, &str); 11] = [
+const ADVICE: [(&str, &str); 12] = [
     ("Goal", "Stay alive. Turns and kills score, and each night brings more of the dead."),
     (
         "Moving",
@@ -20,14 +20,21 @@ const ADVICE: [(&str, &str); 11] = [
         "Bumping",
         "Walk into the dead to fight, a door to open it, a cupboard, shelf or car to search it.",
     ),
-    ("Items", "Step on them or press g to take them, i uses and d drops. f fires and t throws."),
+    (
+        "Items",
+        "Step on them or press g. i uses, d drops, f fires, t throws. • marks what is in use.",
+    ),
     (
         "Needs",
         "Eat before the food bar empties; the fed heal. S sleeps, best in a bed. Blows take stamina.",
     ),
     (
         "Night",
-        "It halves your sight. Close the door (c), and barricade it and the windows (B) with planks.",
+        "It lasts from 18:00 to 6:00, and halves your sight. More of the dead come at 22:00.",
+    ),
+    (
+        "Shelter",
+        "Close the door (c). Barricade it and the windows with planks (B) or furniture (p).",
     ),
     ("Senses", "The dead follow your scent, and come to gunfire and hammering."),
     ("Bites", "An infection kills within a day. Chemists' pink shelves hold antibiotics."),
@@ -48,7 +55,9 @@ pub fn about(does: Does) -> String {
         Does::Feed(turns) => format!("Food for {} hours.", u64::from(turns) * TURN / HOUR),
         Does::Heal(health) => format!("Gives back {health} health."),
         Does::Cure => "Cures an infection.".to_owned(),
-        Does::Load => "Fills an empty gun.".to_owned(),
+        Does::Load => {
+            "One full load for the gun that takes these. f loads an empty gun.".to_owned()
+        }
         Does::Barricade => "For barricading doors and windows.".to_owned(),
         Does::Explode { damage: (least, most), radius, .. } => {
             format!("Thrown, it does {least} to {most} damage within {radius} cells.")
@@ -72,11 +81,11 @@ fn use_of(ground: &Ground) -> Option<&'static str> {
         }
         Ground { searched: Some(_), .. } => "Walk into it to search it.",
         Ground { opens: Some(_), .. } => "Walk into it to open it. c closes it, B barricades it.",
-        Ground { solid: true, barricades: Some(_), .. } => {
+        Ground { solid: true, opaque: false, barricades: Some(_), .. } => {
             "The dead break in here. B boards it up."
         }
-        Ground { solid: false, breaks: Some(_), .. } => {
-            "It holds for a while. Walk into it to break out."
+        Ground { solid: false, opaque: true, barricades: Some(_), .. } => {
+            "It holds for a while, and longer after another B. Walk into it to leave."
         }
         Ground { movable: true, mark: Some(_), .. } => {
             "Push it (p) up to a door, and it barricades that."
@@ -92,8 +101,8 @@ fn write_pages(models: Res<Models>, mut help: ResMut<Help>) {
     let creatures = models.creatures.iter().map(|(name, creature)| {
         let (least, most) = creature.damage;
         let words = format!(
-            "Of the {}. Health {}, blows {least} to {most}, speed {}.",
-            creature.faction, creature.health, creature.speed
+            "Health {}, blows {least} to {most}, speed {}. One of the {}.",
+            creature.health, creature.speed, creature.faction
         );
         HelpLine::showing(glyph(creature.look), name.as_str(), words)
     });

@@ -11,7 +11,7 @@ use super::{
     errands::is_asleep,
     followers::following,
     infection::{COURSE, Infection},
-    looks::{color, glyph},
+    looks::{as_follower, color, glyph},
     models::Models,
     needs::{BREATH, FULL, LOW, Needs, RESTED},
     pack::Pack,
@@ -80,7 +80,7 @@ fn show_pack(pack: Single<&Pack, With<Seat>>, models: Res<Models>, mut sheet: Re
 
 fn show_surroundings(
     hero: Single<(&Position, &InView, &Sight), With<Seat>>,
-    others: Query<&Kind, Without<Seat>>,
+    others: Query<(&Kind, Has<Leader>), Without<Seat>>,
     scenery: Scenery,
     mut sheet: ResMut<StatSheet>,
 ) {
@@ -91,7 +91,7 @@ fn show_surroundings(
         .near(here, sight.0)
         .filter(|other| in_view.contains(here.level.at(other.cell)));
     seen.filter_map(|other| others.get(other.entity).ok())
-        .for_each(|kind| *counts.entry(kind.0).or_insert(0) += 1);
+        .for_each(|(kind, follows)| *counts.entry((!follows, kind.0)).or_insert(0) += 1);
     sheet.heading(places.levels.get(here.level).map_or("", |level| &level.name));
     let around = || Direction::ALL.into_iter().filter_map(|way| scenery.at(here.step(way)));
     let hints = [
@@ -104,18 +104,20 @@ fn show_surroundings(
         (around().any(|ground| ground.searched.is_some()), "Bump things to search."),
         (
             around().any(|ground| ground.closes.and(ground.barricades).is_some()),
-            "c closes, B barricades.",
+            "c closes the door, and B barricades it.",
         ),
-        (around().any(|ground| ground.closes.is_some()), "Press c to close it."),
+        (around().any(|ground| ground.closes.is_some()), "c closes the door."),
     ];
     hints.into_iter().find(|&(holds, _)| holds).inspect(|&(_, hint)| _ = sheet.note(PLAIN, hint));
     if counts.is_empty() {
         sheet.note(FAINT, "Nobody is in sight.");
     }
-    for (name, count) in counts {
-        sheet.entry(
-            glyph(scenery.models.creatures[&name].look),
-            format!("{count} {name}{}", if count > 1 { "s" } else { "" }),
-        );
+    for ((is_stranger, name), count) in counts {
+        let (look, plural) =
+            (scenery.models.creatures[&name].look, if count > 1 { "s" } else { "" });
+        match is_stranger {
+            true => sheet.entry(glyph(look), format!("{count} {name}{plural}")),
+            false => sheet.entry(glyph(as_follower(look)), format!("{count} follower{plural}")),
+        };
     }
 }

@@ -36,7 +36,8 @@ fn mark_jumps(
     mut log: ResMut<MessageLog>,
 ) {
     if restored.read().count() > 0 {
-        log.add(ALARM, format!("It is now {}.", Daytime(progress.ticks)));
+        log.take_back_if(|last| last.topic == "time");
+        log.add_about("time", ALARM, format!("It is now {}.", Daytime(progress.ticks)));
     }
 }
 
@@ -168,16 +169,26 @@ fn describe(what: &What) -> Option<Line> {
             ("combat", if by.is_hero() { PLAIN } else { FAINT }, format!("{}.", does(by, "fire")))
         }
         What::Exploded { .. } => ("combat", ALARM, "A bomb goes off!".to_owned()),
-        What::Shocked(who) => ("combat", ALARM, format!("The door shocks {}!", the(who))),
+        What::Shocked(who) => {
+            ("combat", ALARM, format!("Sparks leap from the door at {}!", the(who)))
+        }
         What::Insulated(who) => ("combat", GOOD, format!("Rubber saves {}.", the(who))),
         What::Infected(who) if who.is_hero() => {
             ("combat", BAD, "You are infected! Find antibiotics within a day.".to_owned())
         }
         What::Rose(kind) => ("events", BAD, format!("The dead {kind} gets up again!")),
+        What::Swung { by, verb } if !by.is_hero() => {
+            ("deeds", FAINT, format!("{} a door.", does(by, verb)))
+        }
         What::Bashed { by, what, gives_way: true } => {
-            let words = match what.strip_prefix("barricaded ") {
-                Some(door) => format!("{} the barricade off the {door}!", does(by, "tear")),
-                None => format!("{} the {what}!", does(by, "break")),
+            let words = match what.split_once(' ') {
+                Some(("barricaded", it)) => {
+                    format!("{} the barricade off the {it}!", does(by, "tear"))
+                }
+                Some(("reinforced", it)) => {
+                    format!("{} some planks off the {it}!", does(by, "tear"))
+                }
+                _ => format!("{} the {what}!", does(by, "break")),
             };
             ("deeds", ALARM, words)
         }
@@ -185,7 +196,9 @@ fn describe(what: &What) -> Option<Line> {
             ("deeds", FAINT, format!("{} on the {what}.", does(by, "pound")))
         }
         What::Barricaded { by, what } => {
-            ("deeds", PLAIN, format!("{} the {what}.", does(by, "barricade")))
+            let is_barred = what.starts_with("barricade") || what.starts_with("boarded");
+            let verb = if is_barred { "reinforce" } else { "barricade" };
+            ("deeds", PLAIN, format!("{} the {what}.", does(by, verb)))
         }
         What::Pushed { by, what } => ("deeds", PLAIN, format!("{} the {what}.", does(by, "push"))),
         What::Wedged { by, what, against } => {

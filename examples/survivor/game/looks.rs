@@ -43,7 +43,12 @@ pub fn plugin(app: &mut App) {
         })
         .add_systems(
             Update,
-            (follow_models.run_if(resource_changed::<Models>), is_asleep.pipe(light), flash)
+            (
+                follow_models.run_if(resource_changed::<Models>),
+                dress_followers,
+                is_asleep.pipe(light),
+                flash,
+            )
                 .chain()
                 .in_set(FrameSystems::Output)
                 .before(MapViewSystems::Compose),
@@ -58,6 +63,10 @@ pub fn color(hex: u32) -> Color {
 
 pub fn glyph(sign: Sign) -> Glyph {
     Glyph { sprite: sign.sprite, glow: sign.glow, ..Glyph::new(sign.glyph, color(sign.color)) }
+}
+
+pub fn as_follower(sign: Sign) -> Sign {
+    Sign { color: 0x8cf0a8, ..sign }
 }
 
 pub fn look(ground: &Ground) -> Look {
@@ -89,6 +98,7 @@ enum Layer {
 #[derive(SystemParam)]
 struct Wardrobe<'w, 's> {
     things: Query<'w, 's, AnyOf<(&'static Kind, &'static Item, &'static Remains)>>,
+    followers: Query<'w, 's, (), With<Leader>>,
     models: Res<'w, Models>,
     commands: Commands<'w, 's>,
 }
@@ -111,9 +121,15 @@ impl Wardrobe<'_, '_> {
                 };
                 let is_threat =
                     models.feuds().between(Faction(creature.faction), Faction(hero.faction));
-                let name = Name::new(if kind.is_hero() { "you" } else { kind.0.as_str() });
+                let (look, name) = match () {
+                    () if kind.is_hero() => (creature.look, "you"),
+                    () if self.followers.contains(entity) => {
+                        (as_follower(creature.look), "your follower")
+                    }
+                    () => (creature.look, kind.0.as_str()),
+                };
                 thing
-                    .insert((glyph(creature.look, Layer::Creature), name))
+                    .insert((glyph(look, Layer::Creature), Name::new(name)))
                     .insert_if(Threat, || is_threat)
                     .insert_if(MapFocus, || kind.is_hero());
             }
@@ -147,6 +163,14 @@ fn follow_models(
     for (name, ground) in wardrobe.models.terrain.iter() {
         style.looks.insert(name.as_str().into(), look(ground));
     }
+}
+
+fn dress_followers(
+    joined: Query<Entity, Added<Leader>>,
+    mut left: RemovedComponents<Leader>,
+    mut wardrobe: Wardrobe,
+) {
+    joined.iter().chain(left.read()).for_each(|entity| wardrobe.dress(entity));
 }
 
 fn light(

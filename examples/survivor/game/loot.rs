@@ -33,7 +33,7 @@ pub enum LootRefusal {
     NotHere,
     #[error("Your pack is too full for the {0}.")]
     Full(Symbol),
-    #[error("You leave the {0}, since you carry enough. Press g to take it.")]
+    #[error("You leave the {0}, since you have as many as you need. g takes it anyway.")]
     Enough(Symbol),
     #[error("{0}")]
     Pointless(&'static str),

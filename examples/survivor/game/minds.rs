@@ -51,7 +51,7 @@ impl Habit {
             Self::Sprint => mind.then(habits::sprint),
             Self::Listen => mind.then(Listen::default()),
             Self::Sniff => mind.then(Sniff),
-            Self::Follow => mind.then(Follow { distance: 2, range: 25 }),
+            Self::Follow => mind.then(Follow { distance: 1, range: 25 }),
             Self::Recruit => mind.then(habits::recruit),
             Self::Needs => mind.then_named("needs", habits::needs()),
             Self::Rest => mind.then(habits::rest),

@@ -52,6 +52,7 @@ pub enum What {
     Insulated(Kind),
     Infected(Kind),
     Rose(Symbol),
+    Swung { by: Kind, verb: &'static str },
     Bashed { by: Kind, what: Symbol, gives_way: bool },
     Barricaded { by: Kind, what: Symbol },
     Pushed { by: Kind, what: Symbol },

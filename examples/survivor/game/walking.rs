@@ -52,6 +52,8 @@ pub enum WalkRefusal {
     Nobody,
     #[error("You are out of breath.")]
     Spent,
+    #[error("The dead are right behind that door.")]
+    Besieged,
 }
 
 fn can_walk(
@@ -65,7 +67,18 @@ fn can_walk(
     let terrain = levels.terrain(target).ok_or(Blocked::Edge)?;
     if !is_open(terrain) {
         return match (models.ground(terrain), needs.is_some()) {
-            (Some(ground), true) if ground.opens.is_some() => act.instead(Open(way)),
+            (Some(ground), true) if ground.opens.is_some() => {
+                let lurks = |at: Position| {
+                    let other = occupancy.solid_at(at).filter(|_| !at.is_next_to(*here));
+                    other
+                        .and_then(|other| walkers.get(other.entity).ok())
+                        .is_some_and(|it| it.2.is_none())
+                };
+                match !is_hero && Direction::ALL.into_iter().any(|way| lurks(target.step(way))) {
+                    true => Err(WalkRefusal::Besieged.into()),
+                    false => act.instead(Open(way)),
+                }
+            }
             (Some(ground), true) if ground.searched.is_some() => act.instead(Search(way)),
             (Some(ground), is_alive) if !ground.solid && (is_hero || !is_alive) => {
                 act.instead(Bash(way))

@@ -7,8 +7,9 @@ use troupe_modules::KeepAwake;
 use troupe_screen::Screen;
 
 use crate::{
-    Figure, Glyph, MapFocus, MapStyle, MapView,
+    Figure, Glyph, Look, MapFocus, MapStyle, MapView,
     light::{Lamps, lit, remembered},
+    sightings::Sightings,
     slides::Slides,
 };
 
@@ -20,7 +21,7 @@ pub(crate) fn compose_map(
     glyphs: Query<&Glyph>,
     places: Places,
     (screen, style, cursor, time): (Res<Screen>, Res<MapStyle>, Res<Cursor>, Res<Time<Real>>),
-    mut slides: Local<Slides>,
+    (mut slides, mut sightings): (Local<Slides>, ResMut<Sightings>),
     mut shown: ResMut<MapView>,
     mut awake: MessageWriter<KeepAwake>,
 ) {
@@ -54,10 +55,18 @@ pub(crate) fn compose_map(
         fixed.chain(figures.iter().map(|(who, glyph)| (who.cell, glyph.glow))),
     );
 
+    if eyes.is_some() {
+        cells_in(area)
+            .filter(|&cell| is_lit(cell))
+            .for_each(|cell| _ = sightings.remove(&id.at(cell)));
+        let things = figures.iter().filter(|(who, _)| !who.is_solid);
+        sightings.extend(things.map(|&(who, &glyph)| (id.at(who.cell), glyph)));
+    }
     let tile = |cell: IVec2| match eyes {
         Some((explored, ..)) if !is_lit(cell) => {
-            let look = looks.get(usize::from(explored.remembered(id.at(cell))?.0))?;
-            Some(remembered(*look, cell, style.ambient))
+            let look = *looks.get(usize::from(explored.remembered(id.at(cell))?.0))?;
+            let lying = |&Glyph { glyph, sprite, color, .. }| Look { glyph, sprite, color, ..look };
+            Some(remembered(sightings.get(&id.at(cell)).map_or(look, lying), cell, style.ambient))
         }
         _ => {
             let reach = eyes.map_or(0.0, |(.., sight)| {

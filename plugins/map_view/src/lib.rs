@@ -16,6 +16,7 @@ mod minimap;
 mod overlay;
 mod pointer;
 mod sheet;
+mod sightings;
 mod slides;
 mod tooltip;
 mod view;
@@ -72,14 +73,24 @@ impl Plugin for MapViewPlugin {
         let module = Module::new(Self::NAME).about("Shows the map");
         app.add_shared(map_core).add_module(module, |app: &mut App| {
             use MapViewSystems::*;
-            let compose =
-                (pointer::answer_requests, compose::compose_map, tooltip::describe).chain();
+            let compose = (
+                pointer::answer_requests,
+                sightings::forget,
+                compose::compose_map,
+                tooltip::describe,
+            )
+                .chain();
             app.add_systems(
                 PreUpdate,
                 pointer::read_mouse.after(ScreenSystems).before(FrameSystems::Input),
             )
             .add_systems(Update, compose.in_set(Compose))
-            .add_systems(OnModule::off(Self::NAME), |mut view: ResMut<MapView>| *view = default());
+            .add_systems(
+                OnModule::off(Self::NAME),
+                |mut view: ResMut<MapView>, mut seen: ResMut<sightings::Sightings>| {
+                    (*view, *seen) = default()
+                },
+            );
             #[cfg(feature = "draw")]
             app.add_plugins(draw::plugin).add_systems(
                 troupe_screen::EguiPrimaryContextPass,
@@ -96,6 +107,7 @@ fn map_core(app: &mut App) {
         .init_resource::<MapStyle>()
         .init_resource::<MapView>()
         .init_resource::<MapTooltip>()
+        .init_resource::<sightings::Sightings>()
         .add_message::<bevy::input::mouse::MouseWheel>()
         .add_message::<MapRequest>()
         .add_message::<Flash>()

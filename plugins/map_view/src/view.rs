@@ -8,7 +8,7 @@ use crate::Glyph;
 pub enum Light {
     /// It is in sight.
     Lit,
-    /// It was seen before, and is shown as it was then, with nobody in it.
+    /// It was seen before, and is shown as it was then, with nothing `Solid` in it.
     Remembered,
 }
 

@@ -72,6 +72,11 @@ impl MessageLog {
         }
     }
 
+    /// Removes the last line if this holds for it, so that a newer one can take its place.
+    pub fn take_back_if(&mut self, is_outdated: impl FnOnce(&Line) -> bool) {
+        self.lines.pop_back_if(|last| is_outdated(last));
+    }
+
     /// The lines, oldest first.
     pub fn lines(&self) -> impl DoubleEndedIterator<Item = &Line> + ExactSizeIterator {
         self.lines.iter()

@@ -116,8 +116,7 @@ impl Aim {
         };
         let targets = self.targets(asked, here);
         if self.range == 1 && targets.len() < 2 {
-            // With none, the refusal says why.
-            let only = targets.first().copied().unwrap_or(here.step(Direction::North));
+            let only = targets.first().copied().unwrap_or_else(|| self.odd_one_out(asked, here));
             if let Some(action) = self.action_at(asked, only) {
                 return Prompt::Act(action);
             }
@@ -128,6 +127,18 @@ impl Aim {
             (self.cells, self.refusal) = (targets.iter().map(|at| at.cell).collect(), None);
         }
         Prompt::Aim(self)
+    }
+
+    /// When all neighbours are refused, the rarest reason tells most: that somebody stands in
+    /// the doorway, and not that the walls are no doors.
+    fn odd_one_out(&self, asked: &mut Asked, here: Position) -> Position {
+        let refusals = Direction::ALL.map(|way| {
+            let action = self.action_at(asked, here.step(way));
+            (here.step(way), action.and_then(|action| asked.refusal(&action)))
+        });
+        let count = |reason| refusals.iter().filter(|(_, other)| other == reason).count();
+        let refused = refusals.iter().filter(|(_, reason)| reason.is_some());
+        refused.min_by_key(|(_, reason)| count(reason)).map_or(here, |&(at, _)| at)
     }
 
     fn point(&mut self, asked: &mut Asked, here: Position, at: Position) {

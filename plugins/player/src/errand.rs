@@ -151,6 +151,7 @@ pub(crate) fn follow_errand(
         let is_in_danger = is_wary && seen.iter().any(is_danger);
         let bindings = &world.resource::<Controls>()[walker];
         let next = match is_in_danger {
+            true if underway.done == 0 => Err(Some("Not with an enemy so near.".to_owned())),
             true => Err(Some("You stop, for an enemy is in sight.".to_owned())),
             false => underway.next(world, (actor, here), bindings, &mut pathfinder),
         };

@@ -49,7 +49,7 @@ fn a_civilian_loots_eats_and_at_night_shuts_itself_in_and_sleeps() {
         ["take", "use", "barricade", "sleep"].iter().all(|rule| rules.contains(rule)),
         "{rules:?}"
     );
-    assert_eq!((terrain(&game, 3).as_str(), doing(&mut game)), ("barricaded door", "sleep"));
+    assert_eq!((terrain(&game, 3).as_str(), doing(&mut game)), ("reinforced door", "sleep"));
 }
 
 #[test]

@@ -101,7 +101,8 @@ fn sleep_shows_in_the_stats_the_light_and_the_log_until_a_key_ends_it() {
 #[test]
 fn exploring_searches_and_gathers_and_then_ends() {
     let mut game = without_actors("&&&...\n&@&..!\n&.&...\n......");
-    finish(game.type_text("o"));
+    // Each piece of equipment is a reason to stop.
+    (0..8).for_each(|_| _ = finish(game.type_text("o")));
     let stocked = |game: &TestGame| {
         let grid = &game.resource::<Levels>().get(LevelId::default()).unwrap().grid;
         let cells = bevy_troupe::grid::cells_in(IRect::new(0, 0, 2, 2));

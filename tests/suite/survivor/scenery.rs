@@ -49,6 +49,71 @@ fn planks_make_three_barricades_and_each_has_to_be_broken() {
 }
 
 #[test]
+fn a_barricade_can_be_reinforced_and_a_blocked_doorway_is_named() {
+    let mut game = on_map("@p+");
+    assert_eq!(
+        terrain(game.type_text("l").settle().type_text("B").settle().type_text("B").settle(), 2),
+        "reinforced door"
+    );
+    while terrain(&game, 2) == "reinforced door" {
+        game.act(Walk(EAST)).unwrap();
+    }
+    assert_eq!(terrain(&game, 2), "barricaded door");
+
+    let mut game = without_actors("@+c");
+    game.type_text("lll").settle().type_text("c").settle();
+    assert_eq!(log(&game).last().unwrap(), "Something is in the way.");
+}
+
+#[test]
+fn the_townsfolk_shut_no_friend_out_and_let_no_zombie_in() {
+    let door_after = |map: &str, turns| {
+        let mut game = on_map(map);
+        let world = game.app.world_mut();
+        // The dead stay where they are.
+        let mut dead = world.query_filtered::<Entity, (With<Mind>, Without<Pack>)>();
+        for entity in dead.iter(world).collect::<Vec<_>>() {
+            world.entity_mut(entity).insert(Turn::new(0));
+        }
+        wait(&mut game, turns);
+        (terrain(&game, 1), has_logged(&game, "The civilian opens a door."))
+    };
+    assert_eq!(door_after("c+.@", 20), ("open door".into(), true));
+    assert_eq!(door_after("c+z#@", 20), ("closed door".into(), false));
+
+    let mut game = on_map("c+,@");
+    game.resource_mut::<Progress>().ticks = 12 * crate::example::game::clock::HOUR;
+    assert_eq!(terrain(game.type_text("hh").settle(), 1), "open door");
+    assert_eq!(hero(game.type_text("h").settle()).cell.x, 1);
+}
+
+#[test]
+fn an_undo_cannot_change_what_a_cupboard_holds_and_undos_share_a_line() {
+    let finds = [0, 1, 2, 3].map(|turns| {
+        let mut game = on_map("@&");
+        wait(&mut game, turns);
+        game.act(Walk(EAST)).unwrap();
+        pack(&mut game)
+    });
+    assert!(finds.iter().all(|found| found.len() == 2 && *found == finds[0]), "{finds:?}");
+
+    let mut game = on_map("@...");
+    game.type_text("lll").settle().type_text("z").settle().type_text("z").settle();
+    assert_eq!(log(&game)[2..], ["It is now day 1, 07:00."]);
+}
+
+#[test]
+fn what_was_seen_lying_stays_on_the_map_out_of_sight() {
+    let mut game = without_actors("$c.@+.");
+    game.type_text("lllc").settle();
+    let shown = [0, 1].map(|x| *game.frame().resource::<MapView>().tile(IVec2::new(x, 0)).unwrap());
+    assert_eq!(
+        shown.map(|tile| (tile.light, tile.glyph)),
+        [(Light::Remembered, '$'), (Light::Remembered, '·')]
+    );
+}
+
+#[test]
 fn the_dead_break_doors_and_windows() {
     for (map, line) in
         [("@+Z", "The brute breaks the closed door!"), ("@=z", "The zombie breaks the window!")]
@@ -82,10 +147,7 @@ fn furniture_is_searched_once_and_pushed_over_bare_floor() {
     );
     game.act(Push(EAST)).unwrap();
     assert_eq!([terrain(&game, 1), terrain(&game, 2)], ["floor", "empty cupboard"]);
-    assert_eq!(
-        refusal(game.type_text("l").settle(), Push(EAST)),
-        "There is no bare floor behind it."
-    );
+    assert_eq!(refusal(game.type_text("l").settle(), Push(EAST)), "There is no room behind it.");
 }
 
 #[test]
@@ -118,7 +180,7 @@ fn what_lies_in_a_doorway_does_not_hide_its_barricade() {
 fn followers_keep_up_and_climb_along_while_the_town_lives_on() {
     let mut game = on_map("c@.......>..\n############\n.....s......");
     assert_eq!(refusal(&mut game, Climb), "There is no manhole or ladder here.");
-    assert_eq!(refusal(&mut game, Recruit(EAST)), "Nobody next to you would listen.");
+    assert_eq!(refusal(&mut game, Recruit(EAST)), "Step up to a civilian or a guard first.");
     game.act(Recruit(Direction::West)).unwrap();
     game.type_text("llllllll>").settle();
     let (follower, here) = (game.single::<Position, With<Leader>>(), hero(&mut game));

@@ -84,6 +84,15 @@ pub fn shelter() -> impl Behaviour {
     }
 }
 
+fn shuts_a_friend_out(situation: &Situation, way: Direction) -> bool {
+    let (gap, ours) = (situation.position.step(way), situation.own::<Faction>());
+    Direction::ALL.into_iter().map(|way| gap.step(way)).any(|at| {
+        let other = situation.places.solid_at(at);
+        other.is_some_and(|other| situation.world.get(other.entity) == ours)
+            && !ground(situation, at).is_some_and(|ground| ground.indoors)
+    })
+}
+
 /// Shuts itself in: against enemies with the door, and at night with planks and furniture too.
 pub fn fortify() -> impl Behaviour {
     let is_gap = |situation: &Situation, terrain: &Terrain| {
@@ -101,7 +110,9 @@ pub fn fortify() -> impl Behaviour {
             .into_iter()
             .filter(|&way| situation.grid.id(here.step(way).cell) != floor);
         let deed = ways.find_map(|way| match ground(situation, here.step(way))? {
-            ground if ground.closes.is_some() => Some(AnyAction::from(Close(way))),
+            ground if ground.closes.is_some() => {
+                (!shuts_a_friend_out(situation, way)).then(|| AnyAction::from(Close(way)))
+            }
             ground
                 if ground.movable && is_night && is_opening(here.step(way).step(way).step(way)) =>
             {
@@ -112,7 +123,9 @@ pub fn fortify() -> impl Behaviour {
         deed.and_then(|deed| situation.allowed(deed)).or_else(|| {
             (is_night && situation.enemies().is_empty()).then_some(())?;
             planks(situation.own()?, models(situation)).ok()?;
-            board_up.consider(situation)
+            board_up.consider(situation).filter(|deed| {
+                deed.get().is_none_or(|&Barricade(way)| !shuts_a_friend_out(situation, way))
+            })
         })
     }
 }

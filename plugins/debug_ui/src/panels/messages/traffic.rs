@@ -69,8 +69,10 @@ struct Credit {
 
 #[derive(Default)]
 struct Channel {
-    /// The number of the first message that has not been looked at.
+    /// The number of the first message that has not been credited to a writer.
     next: usize,
+    /// The same for the count. A report still holds what earlier steps have written.
+    uncounted: usize,
     count: usize,
     credits: Vec<Credit>,
 }
@@ -103,8 +105,7 @@ impl Traffic {
         let is_searching = filter.pauses || filter.entity.is_some() || !filter.letters.is_empty();
         for (id, probe) in probes(world, step.is_some()) {
             let (channel, live) = (self.channels.entry(id).or_default(), (probe.live)(world));
-            let new =
-                if step.is_some() { live.start } else { live.start.max(channel.next) }..live.end;
+            let new = live.start.max(std::mem::replace(&mut channel.uncounted, live.end))..live.end;
             (channel.next, channel.count) = (live.end, channel.count + new.len());
             let credits = std::mem::take(&mut channel.credits);
             // The referee's panel has those, and here they would crowd out the rest.
