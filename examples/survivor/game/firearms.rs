@@ -34,6 +34,8 @@ pub struct Throw(pub IVec2);
 pub enum AimRefusal {
     #[error("You have no gun ready.")]
     NoGun,
+    #[error("That would hit your follower.")]
+    Follower,
     #[error("You have nothing to throw.")]
     NoBomb,
     #[error("It is empty, and you have no {0}.")]
@@ -111,13 +113,26 @@ fn can_fire(
     act: Act<Fire>,
     places: Places,
     packs: Query<&Pack>,
-    models: Res<Models>,
+    (models, ids): (Res<Models>, Res<Ids>),
+    leaders: Query<&Leader>,
 ) -> Result<(), Refusal> {
-    let pack = packs.get(act.actor()?)?;
+    let actor = act.actor()?;
+    let pack = packs.get(actor)?;
     let gun = Weapon::gun(pack, &models)?;
-    match gun.reloading(pack)? {
-        Some(load) => act.instead(load),
-        None => gun.reaches(&places, act.actor()?, act.0),
+    if let Some(load) = gun.reloading(pack)? {
+        return act.instead(load);
+    }
+    gun.reaches(&places, actor, act.0)?;
+    let here = places.of(actor)?;
+    let grid = &places.levels.get(here.level).ok_or(Blocked::Edge)?.grid;
+    let follows = |cell| {
+        let leader =
+            places.solid_at(here.level.at(cell)).and_then(|it| leaders.get(it.entity).ok());
+        leader.is_some_and(|leader| ids.entity(leader.0) == Some(actor))
+    };
+    match gun.spread.cells(grid, here.cell, act.0).into_iter().any(follows) {
+        true => Err(AimRefusal::Follower.into()),
+        false => Ok(()),
     }
 }
 

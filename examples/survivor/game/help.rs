@@ -63,8 +63,9 @@ pub fn about(does: Does) -> String {
             format!("Thrown, it does {least} to {most} damage within {radius} cells.")
         }
         Does::Strike(more) => format!("Adds {more} to each blow."),
-        Does::Shoot { damage: (least, most), range, ammo, .. } => {
-            format!("Does {least} to {most} damage, {range} cells far. It takes {ammo}.")
+        Does::Shoot { damage: (least, most), range, ammo, spread } => {
+            let whom = if spread == Spread::Cell { "" } else { " to all in its way" };
+            format!("Does {least} to {most} damage{whom}, {range} cells far. It takes {ammo}.")
         }
         Does::Protect(less) => format!("Takes {less} off each blow."),
         Does::Insulate => "Keeps electric shocks off.".to_owned(),
@@ -87,10 +88,15 @@ fn use_of(ground: &Ground) -> Option<&'static str> {
         Ground { solid: false, opaque: true, barricades: Some(_), .. } => {
             "It holds for a while, and longer after another B. Walk into it to leave."
         }
+        Ground { solid: true, opaque: true, barricades: Some(_), .. } => {
+            "It keeps the dead out, and you in. a smashes it."
+        }
         Ground { movable: true, mark: Some(_), .. } => {
             "Push it (p) up to a door, and it barricades that."
         }
-        Ground { bed: true, .. } => "Sleep (S) does nearly twice the good here.",
+        Ground { bed: true, .. } => {
+            "Sleep (S) does nearly twice the good here, and noise does not prevent it."
+        }
         Ground { ladder: true, .. } => "Between the street and the sewers. > climbs.",
         _ => return None,
     })

@@ -165,6 +165,7 @@ fn describe(what: &What) -> Option<Line> {
             };
             ("combat", color, format!("{} {}.", does(by, "kill"), victim(by, target)))
         }
+        What::FollowerFell => ("combat", BAD, "Your follower is dead.".to_owned()),
         What::Fired { by, .. } => {
             ("combat", if by.is_hero() { PLAIN } else { FAINT }, format!("{}.", does(by, "fire")))
         }
@@ -193,7 +194,9 @@ fn describe(what: &What) -> Option<Line> {
             ("deeds", ALARM, words)
         }
         What::Bashed { by, what, .. } => {
-            ("deeds", FAINT, format!("{} on the {what}.", does(by, "pound")))
+            // With no name, the lines of a whole siege fold into one.
+            let who = if by.is_hero() { "You pound" } else { "Something pounds" };
+            ("deeds", FAINT, format!("{who} on the {what}."))
         }
         What::Barricaded { by, what } => {
             let is_barred = what.starts_with("barricade") || what.starts_with("boarded");

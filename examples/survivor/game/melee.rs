@@ -157,10 +157,12 @@ fn kill(
     living: Query<(&Pack, Has<Infection>)>,
     (models, progress): (Res<Models>, Res<Progress>),
     mut news: MessageWriter<News>,
+    followers: Query<(), With<Leader>>,
     mut commands: Commands,
 ) -> Result {
     let (victim, target, at) = bodies.get(act.target)?;
     news.write(News::at(at, What::Killed { by: act.cause, target }));
+    news.write_batch(followers.contains(victim).then(|| News::at(at, What::FollowerFell)));
     if target.is_hero() {
         // The hero's entity stays, since the last view of the map is through its eyes.
         let by = match act.cause {

@@ -85,18 +85,20 @@ pub struct Upkeep;
 pub enum SleepRefusal {
     #[error("You are wide awake.")]
     Rested,
-    #[error("A noise keeps you awake. Wait until it is quiet.")]
+    #[error("A noise keeps you awake. Only in a bed could you sleep through it.")]
     Noise,
 }
 
 fn can_sleep(
     act: Act<Sleep>,
-    sleepers: Query<(&Needs, &Hearing)>,
+    scenery: Scenery,
+    sleepers: Query<(&Needs, &Hearing, &Position)>,
     progress: Res<Progress>,
 ) -> Result<(), Refusal> {
-    let ((needs, hearing), now) = (sleepers.get(act.actor()?)?, progress.ticks);
+    let ((needs, hearing, &at), now) = (sleepers.get(act.actor()?)?, progress.ticks);
+    let is_in_bed = || scenery.at(at).is_some_and(|ground| ground.bed);
     match hearing.last {
-        Some(heard) if heard.loudness > 3 && now < heard.tick + 2 * TURN => {
+        Some(heard) if heard.loudness > 3 && now < heard.tick + 2 * TURN && !is_in_bed() => {
             Err(SleepRefusal::Noise.into())
         }
         _ if needs.rest(now) > WAKEFUL && !Daytime(now).is_night() => {

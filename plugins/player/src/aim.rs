@@ -26,6 +26,7 @@ pub struct Aim {
     /// Why the referee would refuse the action where the cursor is.
     pub refusal: Option<String>,
     range: u32,
+    always_asks: bool,
     spread: Spread,
     /// From the actor's position and the cursor's. Looking has none.
     action: Option<Arc<dyn Fn(Position, Position) -> Option<AnyAction> + Send + Sync>>,
@@ -60,6 +61,17 @@ impl Aim {
         Self::prompt(title.into(), 1, Spread::Cell, Some(Arc::new(towards)))
     }
 
+    /// The same for what should not be done by mistake: it asks even if only one direction would do.
+    pub fn always_beside<A: Into<AnyAction>>(
+        title: impl Into<String>,
+        action: impl Fn(Direction) -> A + Send + Sync + 'static,
+    ) -> Prompt {
+        match Self::beside(title, action) {
+            Prompt::Aim(aim) => Prompt::Aim(Self { always_asks: true, ..aim }),
+            other => other,
+        }
+    }
+
     /// A cursor that only shows what is there.
     pub fn look() -> Prompt {
         Self::prompt("Look".to_owned(), LOOK_RANGE, Spread::Cell, None)
@@ -75,6 +87,7 @@ impl Aim {
             title,
             refusal: None,
             range,
+            always_asks: false,
             spread,
             action,
             cursor: None,
@@ -115,7 +128,7 @@ impl Aim {
             return Prompt::Aim(self);
         };
         let targets = self.targets(asked, here);
-        if self.range == 1 && targets.len() < 2 {
+        if self.range == 1 && targets.len() <= usize::from(!self.always_asks) {
             let only = targets.first().copied().unwrap_or_else(|| self.odd_one_out(asked, here));
             if let Some(action) = self.action_at(asked, only) {
                 return Prompt::Act(action);

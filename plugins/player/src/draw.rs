@@ -42,7 +42,9 @@ pub(crate) fn show_prompt(
         }),
         #[cfg(feature = "levels")]
         Some(Prompt::Aim(aim)) => {
-            let words = format!("{}. {}", aim.title, aim.refusal.as_deref().unwrap_or(aim.hint()));
+            let stop = if aim.title.ends_with(['?', '!', '.']) { "" } else { "." };
+            let words =
+                format!("{}{stop} {}", aim.title, aim.refusal.as_deref().unwrap_or(aim.hint()));
             panels.banner(
                 "aim",
                 RichText::new(words).color(if aim.refusal.is_some() { RED } else { BRIGHT }),

@@ -54,8 +54,12 @@ fn a_bed_rests_better_and_noise_or_enough_rest_keeps_one_awake() {
     };
     assert_eq!([gain(&mut game), gain(game.type_text("l").settle())], [5, 9]);
     game.type_text("l").settle().act(Fire(IVec2::X * 3)).unwrap();
-    assert_eq!(refusal(&mut game, Sleep), "A noise keeps you awake. Wait until it is quiet.");
-    wait(&mut game, 2);
+    assert_eq!(
+        refusal(&mut game, Sleep),
+        "A noise keeps you awake. Only in a bed could you sleep through it."
+    );
+    game.type_text("h").settle().act(Fire(IVec2::X * 3)).unwrap();
+    game.act(Sleep).unwrap();
     while game.act(Sleep).is_ok() {}
     assert_eq!(refusal(&mut game, Sleep), "You are wide awake.");
 

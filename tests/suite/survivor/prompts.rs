@@ -50,6 +50,18 @@ fn the_cursor_starts_on_the_nearest_threat_and_previews_spread_and_check() {
 }
 
 #[test]
+fn smashing_always_asks_where_and_no_shot_hits_a_follower() {
+    let mut game = without_actors("@t");
+    assert!(game.type_text("a").frame().frame().resource::<Prompting>().get().is_some());
+    assert_eq!(game.progress().steps, 0);
+
+    let mut game = without_actors("@{cz");
+    game.type_text("l").settle().type_text("T").settle();
+    let shot = crate::example::game::firearms::Fire(IVec2::X * 3);
+    assert_eq!(refusal(&mut game, shot), "That would hit your follower.");
+}
+
+#[test]
 fn looking_names_what_is_there_and_costs_no_turn() {
     let mut game = without_actors("@.z");
     game.type_text("vll").frame().frame();
