@@ -42,12 +42,14 @@ pub(super) struct Frontier {
     /// mark is a better one, old ones need no clearing, and zeroed memory is valid.
     marks: Vec<u64>,
     search: u16,
+    /// The place of the first mark. So short searches all use the same memory, wherever they are.
+    first: usize,
     /// How many more cells are expanded until the regions are asked.
     patience: usize,
 }
 
 impl Frontier {
-    pub(super) fn begin(&mut self, Quest { grid, movement, from, .. }: Quest) {
+    pub(super) fn begin(&mut self, Quest { grid, movement, from, limit, .. }: Quest) {
         self.search = self.search.wrapping_add(1);
         if self.marks.len() < grid.lookup.tolls.len() {
             // Zeroed memory costs nothing until it is touched, so a short search stays cheap.
@@ -57,7 +59,16 @@ impl Frontier {
         }
         self.search = self.search.max(1);
         self.patience = if grid.knows_regions(movement) { 0 } else { grid.count() / PATIENCE };
-        self.offer(grid.lookup.place(from), 0, Direction::North);
+        let (start, reach) = (grid.lookup.place(from), limit / Movement::STRAIGHT_COST + 1);
+        let margin = reach.saturating_mul(grid.lookup.stride as u64 + 1);
+        self.first = (start as u64).saturating_sub(margin) as usize;
+        self.offer(start, 0, Direction::North);
+    }
+
+    /// Where this search keeps its notes on a place of the grid.
+    #[inline]
+    pub(super) fn slot(&self, place: usize) -> usize {
+        place - self.first
     }
 
     /// Counts expanded cells, and says when it turns out that no path can exist.
@@ -75,6 +86,7 @@ impl Frontier {
     #[inline]
     pub(super) fn offer(&mut self, place: usize, cost: u64, way: Direction) -> bool {
         let mark = u64::from(self.search) << SEARCH_SHIFT | (COSTS - cost) << 4;
+        let place = self.slot(place);
         let is_better = mark > self.marks[place];
         if is_better {
             self.marks[place] = mark | way as u64;
@@ -94,6 +106,7 @@ impl Frontier {
         mut answer: impl FnMut(Direction, bool),
     ) {
         use Direction::*;
+        let place = self.slot(place);
         let ours = self.marks[place] & !(STEP | CLOSED);
         let mut offer = |mark: &mut u64, way: Direction| {
             let offered = ours - (Movement::base_cost(way) << 4) * u64::from(tolls[way as usize]);
@@ -117,6 +130,7 @@ impl Frontier {
     /// Marks a cell as expanded at its present cost, and says whether that is news.
     #[inline]
     pub(super) fn close(&mut self, place: usize) -> bool {
+        let place = self.slot(place);
         let was_open = self.marks[place] & CLOSED == 0;
         self.marks[place] |= CLOSED;
         was_open
@@ -124,12 +138,12 @@ impl Frontier {
 
     #[inline]
     pub(super) fn cost(&self, place: usize) -> u64 {
-        !self.marks[place] >> 4 & COSTS
+        !self.marks[self.slot(place)] >> 4 & COSTS
     }
 
     /// The number of the direction in which the cell was entered.
     #[inline]
     pub(super) fn step_into(&self, place: usize) -> usize {
-        (self.marks[place] & STEP) as usize
+        (self.marks[self.slot(place)] & STEP) as usize
     }
 }

@@ -70,7 +70,7 @@ pub(super) fn search(
     path.steps.clear();
     let mut cell = to;
     while cell != from {
-        let parent = unpack(jumps.parents[grid.lookup.place(cell)]);
+        let parent = unpack(jumps.parents[frontier.slot(grid.lookup.place(cell))]);
         let way = cell - parent;
         let slant = match movement {
             Movement::Straight => way.with_x(0),
@@ -162,7 +162,7 @@ impl Jumper<'_> {
         let (place, left) =
             (self.quest.grid.lookup.place(cell), self.quest.movement.estimate(cell, self.to));
         if cost + left <= self.quest.limit && self.frontier.offer(place, cost, way) {
-            self.jumps.parents[place] = pack(self.parent);
+            self.jumps.parents[self.frontier.slot(place)] = pack(self.parent);
             self.jumps.queue.push(cost + left, pack(cell));
         }
     }
