@@ -33,6 +33,21 @@ fn what_cannot_be_seen_is_not_chased() {
 }
 
 #[test]
+fn an_actor_is_chased_for_the_faction_that_it_has_now() {
+    let is_hurt_after = |change: fn(&mut EntityWorldMut)| {
+        let mut game = on_map("@z");
+        let id = game.single::<Id, With<Seat>>();
+        let hero = game.resource::<Ids>().entity(id).unwrap();
+        change(&mut game.app.world_mut().entity_mut(hero));
+        wait(&mut game, 8);
+        game.single::<Health, With<Seat>>().0 < 30
+    };
+    assert!(is_hurt_after(|hero| _ = hero.insert(Faction::new("raiders"))));
+    assert!(!is_hurt_after(|hero| _ = hero.insert(Faction::new("dead"))));
+    assert!(!is_hurt_after(|hero| _ = hero.remove::<Faction>()));
+}
+
+#[test]
 fn a_civilian_flees_and_fights_only_when_cornered() {
     let mut game = on_map("@#s.c...");
     wait(&mut game, 3);

@@ -93,7 +93,7 @@ fn can_sleep(
     act: Act<Sleep>,
     scenery: Scenery,
     sleepers: Query<(&Needs, &Hearing, &Position)>,
-    progress: Res<Progress>,
+    progress: Peek<Progress>,
 ) -> Result<(), Refusal> {
     let ((needs, hearing, &at), now) = (sleepers.get(act.actor()?)?, progress.ticks);
     let is_in_bed = || scenery.at(at).is_some_and(|ground| ground.bed);
@@ -112,7 +112,7 @@ fn sleep(
     act: Act<Sleep>,
     scenery: Scenery,
     mut sleepers: Query<(&mut Needs, &Position)>,
-    progress: Res<Progress>,
+    progress: Peek<Progress>,
 ) -> Result {
     let (mut needs, &at) = sleepers.get_mut(act.actor()?)?;
     let turns = if scenery.at(at).is_some_and(|ground| ground.bed) { 9 } else { 5 };

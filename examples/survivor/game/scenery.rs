@@ -29,7 +29,7 @@ pub fn check_open(places: &Places, at: Position) -> Result<(), Blocked> {
 #[derive(SystemParam)]
 pub struct Scenery<'w, 's> {
     pub places: Places<'w, 's>,
-    pub models: Res<'w, Models>,
+    pub models: Peek<'w, Models>,
     hands: Query<'w, 's, (), With<Pack>>,
 }
 

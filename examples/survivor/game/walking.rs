@@ -58,9 +58,9 @@ pub enum WalkRefusal {
 
 fn can_walk(
     act: Act<Walk>,
-    (levels, occupancy, models): (Res<Levels>, Res<Occupancy>, Res<Models>),
+    (levels, occupancy, models): (Peek<Levels>, Peek<Occupancy>, Peek<Models>),
     walkers: Query<(&Position, &Faction, Option<&Needs>, Has<Seat>)>,
-    (feuds, progress): (Res<Feuds>, Res<Progress>),
+    (feuds, progress): (Peek<Feuds>, Peek<Progress>),
 ) -> Result<(), Refusal> {
     let (way, (here, &ours, needs, is_hero)) = (act.0, walkers.get(act.actor()?)?);
     let target = here.step(way);
@@ -151,7 +151,7 @@ fn swap(act: Act<Swap>, places: Places, mut feet: Feet) -> Result {
 struct Feet<'w, 's> {
     walkers: Query<'w, 's, (&'static Position, Has<Needs>, Has<Seat>)>,
     items: Query<'w, 's, (), With<Item>>,
-    occupancy: Res<'w, Occupancy>,
+    occupancy: Peek<'w, Occupancy>,
     footprints: MessageWriter<'w, Footprint>,
     commands: Commands<'w, 's>,
 }
@@ -178,11 +178,10 @@ impl Feet<'_, '_> {
 #[derive(Message, Debug)]
 struct Footprint(Position);
 
-/// In one loop the waits for memory overlap, as they could not in each walk.
 fn leave_scents(
     mut footprints: MessageReader<Footprint>,
     mut scents: ResMut<Scents>,
     progress: Res<Progress>,
 ) {
-    footprints.read().for_each(|&Footprint(at)| scents.leave(at, SCENT, &progress));
+    scents.leave_all(footprints.read().map(|footprint| footprint.0), SCENT, &progress);
 }

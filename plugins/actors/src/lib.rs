@@ -66,6 +66,7 @@ impl Plugin for ActorsCore {
         app.add_plugins(LevelsPlugin)
             .init_resource::<Minds>()
             .init_resource::<Feuds>()
+            .init_resource::<faction::Roll>()
             .register_state::<Feuds>("troupe.feuds")
             .register_state::<Leader>("troupe.leader")
             .register_state::<Mind>("troupe.mind")

@@ -7,14 +7,16 @@ use troupe_grid::{Grid, Pathfinder, line_of_sight};
 use troupe_levels::{Explored, Occupant, Places, Position, Sight};
 use troupe_referee::{AnyAction, May, Progress, Stream, Symbol, Think};
 
-use crate::{Behaviour, Behaviours, Considered, Explanation, Faction, Feuds, Memory, Mind};
+use crate::{
+    Behaviour, Behaviours, Considered, Explanation, Faction, Feuds, Memory, Mind, faction::Roll,
+};
 
 /// What [`Behaviours`] read of the world. Take it in a brain or a bot of your own to use them there.
 #[derive(SystemParam)]
 pub struct Senses<'w, 's> {
     pub(crate) world: &'w World,
     places: Places<'w, 's>,
-    factions: Query<'w, 's, &'static Faction>,
+    roll: Res<'w, Roll>,
     own: Query<
         'w,
         's,
@@ -59,7 +61,7 @@ pub struct Situation<'a, 'w, 's> {
     entity: EntityRef<'w>,
     pub(crate) behaviours: &'a Behaviours,
     pub(crate) pathfinder: &'a mut Pathfinder,
-    factions: &'a Query<'w, 's, &'static Faction>,
+    roll: &'a Roll,
     feuds: &'a Feuds,
     may: &'a mut May<'w, 's>,
     enemies: OnceCell<Vec<Occupant>>,
@@ -76,7 +78,7 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
         behaviours: &'a Behaviours,
         senses: &'a mut Senses<'w, 's>,
     ) -> Option<Self> {
-        let Senses { world, places, factions, own, feuds, progress, may, pathfinder, .. } = senses;
+        let Senses { world, places, roll, own, feuds, progress, may, pathfinder, .. } = senses;
         let (&position, sight, explored, explanation) = own.get(think.actor).ok()?;
         Some(Self {
             actor: think.actor,
@@ -93,7 +95,7 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
             entity: world.get_entity(think.actor).ok()?,
             behaviours,
             pathfinder,
-            factions,
+            roll,
             feuds,
             may,
             enemies: OnceCell::new(),
@@ -154,14 +156,14 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
     /// Those that the actor can see within `range` and for whom `is_wanted` holds, nearest first.
     pub fn in_sight(&self, range: u32, is_wanted: impl Fn(Occupant) -> bool) -> Vec<Occupant> {
         let (here, mut seen) = (self.position.cell, Vec::new());
-        self.places.occupancy.near(self.position, range.min(self.sight)).for_each(|other| {
+        for other in self.places.occupancy.near(self.position, range.min(self.sight)) {
             if other.entity != self.actor
                 && is_wanted(other)
                 && line_of_sight(self.grid, here, other.cell)
             {
                 seen.push(other);
             }
-        });
+        }
         seen.sort_unstable_by_key(|other| (other.cell.distance_squared(here), other.id));
         seen
     }
@@ -169,16 +171,16 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
     /// The members of these factions that the actor can see within `range`, nearest first.
     pub fn seen(&self, factions: &[Faction], range: u32) -> Vec<Occupant> {
         self.in_sight(range, |other| {
-            self.factions.get(other.entity).is_ok_and(|theirs| factions.contains(theirs))
+            self.roll.of(other.entity).is_some_and(|theirs| factions.contains(&theirs))
         })
     }
 
     /// The enemies of its faction that it can see, nearest first. They are looked for once a turn.
     pub fn enemies(&self) -> &[Occupant] {
         self.enemies.get_or_init(|| {
-            let Ok(&ours) = self.factions.get(self.actor) else { return Vec::new() };
-            let is_enemy = |&theirs: &Faction| self.feuds.between(ours, theirs);
-            self.in_sight(self.sight, |other| self.factions.get(other.entity).is_ok_and(is_enemy))
+            let Some(ours) = self.roll.of(self.actor) else { return Vec::new() };
+            let is_enemy = |theirs| self.feuds.between(ours, theirs);
+            self.in_sight(self.sight, |other| self.roll.of(other.entity).is_some_and(is_enemy))
         })
     }
 

@@ -23,7 +23,7 @@ impl Situation<'_, '_, '_> {
 
     /// Whether the terrain allows a step, and nothing solid is there.
     pub fn is_free(&self, direction: Direction) -> bool {
-        self.behaviours.movement.allows(self.grid, self.position.cell, direction)
+        self.behaviours.movement.step_cost(self.grid, self.position.cell, direction).is_some()
             && self.places.solid_at(self.position.step(direction)).is_none()
     }
 

@@ -75,6 +75,20 @@ impl Grid {
         self.index(cell).map(|index| TerrainId(self.cells[index]))
     }
 
+    /// The id of each cell's terrain in the part of `area` that is on the grid, a row at a time.
+    /// Both corners are included.
+    #[inline]
+    pub fn rows_in(
+        &self,
+        area: IRect,
+    ) -> impl Iterator<Item = impl Iterator<Item = (IVec2, TerrainId)>> {
+        let (min, max) = (area.min.max(IVec2::ZERO), area.max.min(self.size - 1));
+        (min.y..max.y + 1).map(move |y| {
+            let ids = self.row(y).get(min.x as usize..(max.x + 1) as usize).unwrap_or_default();
+            (min.x..).zip(ids).map(move |(x, &id)| (IVec2::new(x, y), TerrainId(id)))
+        })
+    }
+
     /// The cell's terrain.
     #[inline]
     pub fn get(&self, cell: IVec2) -> Option<&Terrain> {
@@ -101,10 +115,12 @@ impl Grid {
     /// Asks the processor to bring a cell and its neighbours into its cache, and does not wait for them.
     #[inline]
     pub fn prefetch(&self, cell: IVec2) {
-        for index in
-            [IVec2::NEG_Y, IVec2::ZERO, IVec2::Y].map(|way| self.index(cell.wrapping_add(way)))
-        {
-            index.inspect(|&index| prefetch_read_data::<_, 0>(&raw const self.cells[index]));
+        let Some(index) = self.index(cell) else { return };
+        for rows in -1..=1 {
+            let offset = rows * self.size.x as isize;
+            prefetch_read_data::<_, 0>(
+                self.cells.as_ptr().wrapping_add(index).wrapping_offset(offset),
+            );
         }
     }
 
@@ -158,6 +174,7 @@ impl Grid {
         (cell.y * self.size.x + cell.x) as u32 as usize
     }
 
+    #[inline]
     pub(crate) fn row(&self, y: i32) -> &[u8] {
         &self.cells[self.place(IVec2::new(0, y))..][..self.size.x as usize]
     }

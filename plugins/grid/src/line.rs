@@ -55,7 +55,7 @@ impl Line {
 /// Whether one cell can be seen from another, at any range. For a transparent `to` this is what a
 /// [`FieldOfView`](crate::FieldOfView) says, at the cost of one line.
 pub fn line_of_sight(grid: &Grid, from: IVec2, to: IVec2) -> bool {
-    line_of_fire(grid, from, to).is_some()
+    Line::new(grid, from, to).and_then(|line| line.lit_side(grid)).is_some()
 }
 
 /// The cells that a shot passes, after `from` and up to `to`, if and only if there is a

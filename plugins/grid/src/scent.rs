@@ -33,6 +33,14 @@ impl Scent {
         *until = now.saturating_add(strength.into()).max(*until);
     }
 
+    /// Asks the processor to bring a cell into its cache, and does not wait for it.
+    #[inline]
+    pub fn prefetch(&self, cell: IVec2) {
+        if let Some(Some(block)) = self.until.get(cell >> BITS) {
+            branches::prefetch_read_data::<_, 0>(&raw const block[place(cell)]);
+        }
+    }
+
     fn sweep(&mut self, now: u64) -> u64 {
         let mut left = 0;
         for block in self.until.values_mut() {

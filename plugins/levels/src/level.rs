@@ -8,7 +8,7 @@ use crate::Position;
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
-pub struct LevelId(u32);
+pub struct LevelId(pub(crate) u32);
 
 impl LevelId {
     /// A cell of this level.

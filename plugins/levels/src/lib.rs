@@ -1,6 +1,7 @@
 //! Grid levels as game state: positions, occupancy and explored cells.
 
 mod asset;
+mod block;
 mod freezing;
 mod level;
 mod occupancy;

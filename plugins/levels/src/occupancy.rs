@@ -2,16 +2,15 @@ use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
-use branches::prefetch_read_data;
 use troupe_grid::Blocks;
 use troupe_referee::Id;
 
-use crate::{LevelId, Position, Solid};
+use crate::{
+    LevelId, Position, Solid,
+    block::{BITS, Block},
+};
 
-/// Each block's occupants, by row, column and id. Blocks are large, so that a look round reads a
-/// few runs of memory and not many scattered ones.
-type Block = Vec<Occupant>;
-type Index = Blocks<Block, 5>;
+type Index = Blocks<Block, BITS>;
 
 /// An entity at a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,8 +38,8 @@ impl Occupancy {
     /// The entities at a position, oldest first.
     #[inline]
     pub fn at(&self, position: Position) -> impl Iterator<Item = Occupant> {
-        let block = block(self.index(position.level), position.cell >> Index::BITS);
-        from(block, position.cell).take_while(move |other| other.cell == position.cell).copied()
+        let rest = self.block(position).map_or_default(|block| block.from(position.cell));
+        rest.iter().take_while(move |other| other.cell == position.cell).copied()
     }
 
     /// The solid entity at a position.
@@ -52,77 +51,97 @@ impl Occupancy {
     /// The entities in an area of a level. Both corners are included.
     #[inline]
     pub fn within(&self, level: LevelId, area: IRect) -> impl Iterator<Item = Occupant> {
-        self.around(level, area).filter(move |occupant| area.contains(occupant.cell)).copied()
+        self.around(level, area, move |cell| area.contains(cell))
     }
 
     /// The entities within a round range of a position, whether or not they can be seen from it.
     #[inline]
     pub fn near(&self, centre: Position, range: u32) -> impl Iterator<Item = Occupant> {
         let reach = IVec2::splat(range.min(troupe_grid::Grid::LARGEST as u32) as i32);
-        self.around(centre.level, IRect::from_corners(centre.cell - reach, centre.cell + reach))
-            .filter(move |occupant| troupe_grid::in_range(occupant.cell - centre.cell, range))
-            .copied()
+        let area = IRect::from_corners(centre.cell - reach, centre.cell + reach);
+        self.around(centre.level, area, move |cell| {
+            troupe_grid::in_range(cell - centre.cell, range)
+        })
     }
 
-    /// Those in an area, and others beside it.
+    /// Those in some of an area's cells. `is_wanted` is also asked about cells beside the area.
     #[inline]
-    fn around(&self, level: LevelId, area: IRect) -> impl Iterator<Item = &Occupant> {
-        let (index, first, last) =
-            (self.index(level), area.min >> Index::BITS, area.max >> Index::BITS);
-        (first.y..last.y + 1)
-            .flat_map(move |y| (first.x..last.x + 1).map(move |x| IVec2::new(x, y)))
-            .flat_map(move |place| {
-                let block = block(index, place);
-                prefetch(block);
-                from(block, area.min).take_while(move |it| it.cell.y <= area.max.y)
-            })
+    fn around(
+        &self,
+        level: LevelId,
+        area: IRect,
+        is_wanted: impl Fn(IVec2) -> bool,
+    ) -> impl Iterator<Item = Occupant> {
+        let (index, first, last) = (self.index(level), area.min >> BITS, area.max >> BITS);
+        let (mut place, mut rest) = (first, <&[Occupant]>::default().iter());
+        // Two `flat_map`s and a `filter` say the same, and are not inlined.
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                loop {
+                    if let Some(&next) = rest.find(|next| is_wanted(next.cell)) {
+                        return Some(next);
+                    }
+                    let block = index.filter(|_| place.cmple(last).all())?.get(place);
+                    rest = block.map_or_default(|block| block.rows(place, area)).iter();
+                    place =
+                        if place.x < last.x { place + IVec2::X } else { first.with_y(place.y + 1) };
+                }
+            },
+        )
+    }
+
+    /// Where an entity is listed.
+    #[inline]
+    pub(crate) fn position(&self, entity: Entity) -> Option<Position> {
+        *self.listed.get(entity.index_u32() as usize)?
     }
 
     #[inline]
-    pub(crate) fn prefetch(&self, entity: Entity, position: Position) {
-        prefetch_read_data::<_, 0>(self.listed.as_ptr().wrapping_add(entity.index_u32() as usize));
-        prefetch(block(self.index(position.level), position.cell >> Index::BITS));
+    pub(crate) fn block(&self, Position { level, cell }: Position) -> Option<&Block> {
+        self.index(level)?.get(cell >> BITS)
     }
 
     #[inline]
     fn index(&self, level: LevelId) -> Option<&Index> {
-        let place = self.levels.binary_search_by_key(&level, |&(id, _)| id).ok()?;
+        let place = self.place(level).ok()?;
         Some(&self.levels[place].1)
+    }
+
+    /// Mostly, every level has somebody on it, and so is at the place of its number.
+    #[inline]
+    fn place(&self, level: LevelId) -> Result<usize, usize> {
+        match self.levels.get(level.0 as usize) {
+            Some(&(id, _)) if id == level => Ok(level.0 as usize),
+            _ => self.levels.binary_search_by_key(&level, |&(id, _)| id),
+        }
     }
 
     /// Moves a listed entity, and says whether it was one.
     fn shift(&mut self, entity: Entity, to: Position) -> bool {
-        let Some(from) = *self.listed_mut(entity) else { return false };
-        let block = self.block_mut(from);
-        let Some(old) = find(block, from.cell, entity) else { return false };
-        let occupant = Occupant { cell: to.cell, ..block[old] };
-        if from.level == to.level && from.cell >> Index::BITS == to.cell >> Index::BITS {
-            // A step passes few others, if any.
-            let mut place = old;
-            while place > 0 && order(&block[place - 1]) > order(&occupant) {
-                block[place] = block[place - 1];
-                place -= 1;
-            }
-            while let Some(&next) =
-                block.get(place + 1).filter(|next| order(next) < order(&occupant))
-            {
-                block[place] = next;
-                place += 1;
-            }
-            block[place] = occupant;
+        let Some((from, block, place)) = self.find(entity) else { return false };
+        if from.level == to.level && from.cell >> BITS == to.cell >> BITS {
+            block.shift(place, to.cell);
             *self.listed_mut(entity) = Some(to);
         } else {
-            block.remove(old);
+            let occupant = Occupant { cell: to.cell, ..block.remove(place) };
             self.list(to.level, occupant);
         }
         true
     }
 
+    /// A listed entity's position, its block and its place in that.
+    #[inline]
+    fn find(&mut self, entity: Entity) -> Option<(Position, &mut Block, usize)> {
+        let position = self.position(entity)?;
+        let block = self.block_mut(position);
+        block.find(position.cell, entity).map(|place| (position, block, place))
+    }
+
     fn list(&mut self, level: LevelId, occupant: Occupant) {
         let position = level.at(occupant.cell);
         *self.listed_mut(occupant.entity) = Some(position);
-        let block = self.block_mut(position);
-        block.insert(block.partition_point(|other| order(other) < order(&occupant)), occupant);
+        self.block_mut(position).insert(occupant);
     }
 
     #[inline]
@@ -136,52 +155,12 @@ impl Occupancy {
 
     #[inline]
     fn block_mut(&mut self, Position { level, cell }: Position) -> &mut Block {
-        let place =
-            self.levels.binary_search_by_key(&level, |&(id, _)| id).unwrap_or_else(|place| {
-                self.levels.insert(place, (level, default()));
-                place
-            });
-        self.levels[place].1.get_mut(cell >> Index::BITS)
+        let place = self.place(level).unwrap_or_else(|place| {
+            self.levels.insert(place, (level, default()));
+            place
+        });
+        self.levels[place].1.get_mut(cell >> BITS)
     }
-}
-
-#[inline]
-fn block(index: Option<&Index>, place: IVec2) -> &[Occupant] {
-    index.and_then(|index| index.get(place)).map_or(&[], Block::as_slice)
-}
-
-/// Asks for a block of the usual size at once, where a search would wait for one part after another.
-#[inline]
-fn prefetch(block: &[Occupant]) {
-    for line in 0..8 {
-        prefetch_read_data::<_, 0>(block.as_ptr().wrapping_byte_add(64 * line));
-    }
-}
-
-/// A number that puts cells in the order of reading.
-#[inline]
-fn rank(cell: IVec2) -> i64 {
-    (i64::from(cell.y) << 32).wrapping_add(i64::from(cell.x) - i64::from(i32::MIN))
-}
-
-#[inline]
-fn order(occupant: &Occupant) -> (i64, Id) {
-    (rank(occupant.cell), occupant.id)
-}
-
-#[inline]
-fn start(block: &[Occupant], cell: IVec2) -> usize {
-    block.partition_point(|other| rank(other.cell) < rank(cell))
-}
-
-/// The occupants of a cell and of those that follow it.
-#[inline]
-fn from(block: &[Occupant], cell: IVec2) -> impl Iterator<Item = &Occupant> {
-    block[start(block, cell)..].iter()
-}
-
-fn find(block: &[Occupant], cell: IVec2, entity: Entity) -> Option<usize> {
-    (start(block, cell)..block.len()).find(|&place| block[place].entity == entity)
 }
 
 pub(crate) fn enter(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
@@ -198,11 +177,10 @@ pub(crate) fn enter(mut world: DeferredWorld, HookContext { entity, .. }: HookCo
 
 pub(crate) fn leave(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     if let Some(mut occupancy) = world.get_resource_mut::<Occupancy>()
-        && let Some(position) = occupancy.listed_mut(entity).take()
-        && let block = occupancy.block_mut(position)
-        && let Some(place) = find(block, position.cell, entity)
+        && let Some((_, block, place)) = occupancy.find(entity)
     {
         block.remove(place);
+        *occupancy.listed_mut(entity) = None;
     }
 }
 
@@ -211,10 +189,8 @@ pub(crate) fn set_solid<const IS_SOLID: bool>(
     HookContext { entity, .. }: HookContext,
 ) {
     if let Some(mut occupancy) = world.get_resource_mut::<Occupancy>()
-        && let Some(position) = *occupancy.listed_mut(entity)
-        && let block = occupancy.block_mut(position)
-        && let Some(place) = find(block, position.cell, entity)
+        && let Some((_, block, place)) = occupancy.find(entity)
     {
-        block[place].is_solid = IS_SOLID;
+        block.set_solid(place, IS_SOLID);
     }
 }

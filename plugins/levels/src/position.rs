@@ -1,7 +1,7 @@
 use bevy::{ecs::system::SystemParam, prelude::*};
-use branches::prefetch_read_data;
 use serde::{Deserialize, Serialize};
 use troupe_grid::{Direction, Terrain};
+use troupe_modules::Peek;
 
 use crate::{LevelId, Levels, Occupancy, Occupant, occupancy};
 
@@ -51,9 +51,9 @@ pub enum Blocked {
 #[derive(SystemParam)]
 pub struct Places<'w, 's> {
     /// The terrain.
-    pub levels: Res<'w, Levels>,
+    pub levels: Peek<'w, Levels>,
     /// Who stands where.
-    pub occupancy: Res<'w, Occupancy>,
+    pub occupancy: Peek<'w, Occupancy>,
     positions: Query<'w, 's, &'static Position>,
 }
 
@@ -89,18 +89,14 @@ impl Places<'_, '_> {
 }
 
 /// Asks for what most rules will read around these actors.
-pub(crate) fn prefetch_surroundings(world: &World, actors: &[EntityRef]) {
+pub(crate) fn prefetch_surroundings(world: &World, actors: &[Entity]) {
     let (Some(levels), Some(occupancy)) =
         (world.get_resource::<Levels>(), world.get_resource::<Occupancy>())
     else {
         return;
     };
-    let positions = actors.iter().filter_map(|actor| Some((actor.id(), actor.get::<Position>()?)));
-    // All are asked for ahead of the first that is read.
-    let positions: Vec<_> =
-        positions.inspect(|&(_, position)| prefetch_read_data::<_, 0>(position)).collect();
-    for (actor, &position) in positions {
+    for position in actors.iter().filter_map(|&actor| occupancy.position(actor)) {
         levels.get(position.level).inspect(|level| level.grid.prefetch(position.cell));
-        occupancy.prefetch(actor, position);
+        occupancy.block(position).inspect(|block| block.prefetch(position.cell));
     }
 }

@@ -89,6 +89,22 @@ impl Scents {
         self.0.entry(at.level).or_default().leave(at.cell, ticks, progress.ticks);
     }
 
+    /// The same for many positions. It is quicker, since their waits for memory overlap.
+    pub fn leave_all(
+        &mut self,
+        positions: impl IntoIterator<Item = Position>,
+        ticks: u32,
+        progress: &Progress,
+    ) {
+        let positions: Vec<_> = positions.into_iter().collect();
+        for batch in positions.chunks(64) {
+            for at in batch {
+                self.on(at.level).inspect(|scent| scent.prefetch(at.cell));
+            }
+            batch.iter().for_each(|&at| self.leave(at, ticks, progress));
+        }
+    }
+
     /// A level's trails, if any were ever left there.
     pub fn on(&self, level: LevelId) -> Option<&Scent> {
         self.0.get(&level)

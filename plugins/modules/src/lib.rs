@@ -54,14 +54,14 @@ pub use module::{Module, ModuleState};
 pub use owned::OwnedBy;
 pub use preflight::{Preflight, PreflightSystems};
 pub use registry::{Modules, UnknownModule};
-pub use shortcut::Shortcut;
+pub use shortcut::{Peek, Shortcut};
 pub use switch::{ModuleSwitched, Switch, switch_now};
 
 /// What most users of this crate need.
 pub mod prelude {
     pub use crate::{
         Chains, Gating, KeepAwake, Module, ModuleAppExt, ModuleState, ModuleSwitched, Modules,
-        ModulesPlugin, OnModule, OwnedBy, module_has_input, module_is,
+        ModulesPlugin, OnModule, OwnedBy, Peek, module_has_input, module_is,
     };
 }
 

@@ -1,14 +1,18 @@
-//! A quicker way to a resource, for code that has the `World` and runs in every step.
+//! Quicker ways to a resource, for code that runs in every step or for every action.
 
 #![expect(unsafe_code, reason = "Bevy's storage gives untyped pointers")]
 
-use std::marker::PhantomData;
+use std::{marker::PhantomData, ops::Deref};
 
 use bevy::{
     ecs::{
+        change_detection::Tick,
         component::{ComponentId, Mutable, StorageType},
         storage::ComponentSparseSet,
-        world::WorldId,
+        system::{
+            ReadOnlySystemParam, SystemAccess, SystemMeta, SystemParam, SystemParamValidationError,
+        },
+        world::{WorldId, unsafe_world_cell::UnsafeWorldCell},
     },
     prelude::*,
 };
@@ -41,17 +45,27 @@ impl<R: Resource> FromWorld for Shortcut<R> {
 impl<R: Resource> Shortcut<R> {
     /// The storage of the type `R`, and who holds the resource in it.
     #[inline(always)]
-    fn place(self, world: &World) -> Option<(&ComponentSparseSet, Entity)> {
+    fn place(self, world: UnsafeWorldCell<'_>) -> Option<(&ComponentSparseSet, Entity)> {
         (world.id() == self.world).then_some(())?;
-        Some((world.storages().sparse_sets.get(self.id)?, world.resource_entities().get(self.id)?))
+        // SAFETY: this finds where the value is kept, and reads none.
+        let (storages, holders) = unsafe { (world.storages(), world.resource_entities()) };
+        Some((storages.sparse_sets.get(self.id)?, holders.get(self.id)?))
+    }
+
+    /// # Safety
+    /// `world` must allow reading `R`.
+    #[inline(always)]
+    unsafe fn get_in(self, world: UnsafeWorldCell<'_>) -> Option<&R> {
+        let (values, holder) = self.place(world)?;
+        // SAFETY: this storage holds values of `R`, and the caller vouches for the access.
+        values.get(holder).map(|value| unsafe { value.deref() })
     }
 
     /// As [`World::get_resource`].
     #[inline]
     pub fn get(self, world: &World) -> Option<&R> {
-        let (values, holder) = self.place(world)?;
-        // SAFETY: this storage holds values of `R`, and `&World` allows all reads.
-        values.get(holder).map(|value| unsafe { value.deref() })
+        // SAFETY: `&World` allows all reads.
+        unsafe { self.get_in(world.as_unsafe_world_cell_readonly()) }
     }
 
     /// As [`World::resource`].
@@ -68,7 +82,9 @@ impl<R: Resource<Mutability = Mutable>> Shortcut<R> {
     #[track_caller]
     pub fn write(self, world: &mut World) -> Mut<'_, R> {
         let (last_run, this_run) = (world.last_change_tick(), world.change_tick());
-        let found = self.place(world).and_then(|(values, holder)| values.get_with_ticks(holder));
+        let found = self
+            .place(world.as_unsafe_world_cell())
+            .and_then(|(values, holder)| values.get_with_ticks(holder));
         let (value, ticks) = found.expect("the resource should be in the shortcut's world");
         // SAFETY: this storage holds values of `R`, which is mutable, and the result borrows the
         // whole world, so nothing else can reach the value or its ticks.
@@ -85,3 +101,52 @@ impl<R: Resource<Mutability = Mutable>> Shortcut<R> {
         }
     }
 }
+
+/// A [`Res`] that does not tell of changes, and so is quicker to fetch. That counts in
+/// a rule that runs for each of thousands of actors.
+pub struct Peek<'w, R: Resource>(&'w R);
+
+impl<R: Resource> Deref for Peek<'_, R> {
+    type Target = R;
+
+    #[inline]
+    fn deref(&self) -> &R {
+        self.0
+    }
+}
+
+// SAFETY: it declares the access of `Res`, and reads no more than that.
+unsafe impl<R: Resource> SystemParam for Peek<'_, R> {
+    type State = Shortcut<R>;
+    type Item<'w, 's> = Peek<'w, R>;
+
+    fn init_state(world: &mut World) -> Shortcut<R> {
+        Shortcut::from_world(world)
+    }
+
+    fn init_access(
+        shortcut: &Shortcut<R>,
+        system: &mut SystemMeta,
+        declared: &mut SystemAccess,
+        world: &mut World,
+    ) {
+        Res::<R>::init_access(&shortcut.id, system, declared, world);
+    }
+
+    #[inline]
+    unsafe fn get_param<'w>(
+        shortcut: &mut Shortcut<R>,
+        _: &SystemMeta,
+        world: UnsafeWorldCell<'w>,
+        _: Tick,
+    ) -> Result<Peek<'w, R>, SystemParamValidationError> {
+        // SAFETY: `init_access` declared this read.
+        let value = unsafe { shortcut.get_in(world) };
+        value
+            .map(Peek)
+            .ok_or_else(|| SystemParamValidationError::invalid::<Self>("Resource does not exist"))
+    }
+}
+
+// SAFETY: it only reads.
+unsafe impl<R: Resource> ReadOnlySystemParam for Peek<'_, R> {}

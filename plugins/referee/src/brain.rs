@@ -16,11 +16,9 @@ use troupe_modules::{Faults, Findings, ModuleHandle, short_name};
 use crate::{
     AnyAction, Crowd, Decision, RefereeSystems, Think,
     moment::Moment,
-    think::{Asking, Due},
+    prefetch::prefetch,
+    think::{Asking, BATCH, Due},
 };
-
-/// How many actors a thread takes at a time. Waking one costs about as much as their decisions.
-pub(crate) const BATCH: usize = 64;
 
 /// How often a brain or a bot is asked in one turn, if it keeps being refused.
 pub(crate) const ATTEMPTS: u8 = 3;
@@ -177,7 +175,10 @@ pub(crate) fn ask_brains(world: &mut World) {
     let batches = Mutex::new(due.chunks_mut(BATCH));
     let next = || batches.lock().ok()?.next();
     let work = &|worker: &mut Worker| {
-        std::iter::from_fn(next).for_each(|batch| worker.think(batch, asking, shared));
+        while let Some(batch) = next() {
+            prefetch(shared, batch);
+            worker.think(batch, asking, shared);
+        }
     };
     match &mut workers[..] {
         [own, others @ ..] if count > 1 && !others.is_empty() => {

@@ -40,6 +40,7 @@ impl Dice {
         Stream::new(fastrand::u128(..))
     }
 
+    #[inline]
     pub(crate) fn keyed(&self, name: &str, [a, b, c]: [u64; 3]) -> Stream {
         let words = [self.step, a, b, c].map(u64::to_le_bytes);
         let named = xxh3_64_with_seed(name.as_bytes(), self.seed);

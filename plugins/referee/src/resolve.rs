@@ -3,7 +3,10 @@
 use std::any::TypeId;
 
 use bevy::{
-    ecs::system::{RunSystemError, SystemAccess},
+    ecs::{
+        component::ComponentId,
+        system::{RunSystemError, SystemAccess},
+    },
     prelude::*,
 };
 use troupe_flow::{Delegate, FlowGraph};
@@ -16,10 +19,10 @@ use crate::{
     brain::{ATTEMPTS, Brains, ask_brains},
     judge::Judge,
     moment::{Input, Moment},
-    prefetch::{self, Prefetch, prefetch},
+    prefetch::{self, prefetch},
     rulebook::{Apply, Rulebook},
     shortcuts::Shortcuts,
-    think::{Asking, Due},
+    think::{Asking, BATCH, Due},
 };
 
 /// How many consequences can follow one from another.
@@ -34,6 +37,7 @@ struct Office(Referee);
 pub(crate) struct Referee {
     judge: Judge,
     at: Shortcuts,
+    frozen: ComponentId,
     /// Those of the running step.
     dice: Dice,
     audit: Option<fn(&mut World, Option<Verdict>)>,
@@ -65,10 +69,7 @@ pub(crate) fn take_office(world: &mut World) {
         declare(world, format!("brain {}", spec.name), spec.module, type_of(ask_brains), access);
     }
 
-    let turn = world.register_component::<Turn>();
-    let memories = world.resource::<Brains>().specs.iter().map(|spec| spec.memory);
-    let components = memories.chain([turn]).collect::<Vec<_>>().into();
-    world.resource_mut::<Prefetch>().components = components;
+    prefetch::install(world);
 
     let rules = world.resource_mut::<Rulebook>().into_inner().rules.iter_mut();
     let rules = rules.filter_map(|rule| Some((rule.name, rule.module.clone(), rule.apply.take()?)));
@@ -92,7 +93,8 @@ pub(crate) fn take_office(world: &mut World) {
         SystemAccess::Shared(own),
     );
     let at = Shortcuts::from_world(world);
-    let referee = Referee { judge, at, dice: default(), audit: None, applies };
+    let frozen = world.register_component::<Frozen>();
+    let referee = Referee { judge, at, frozen, dice: default(), audit: None, applies };
     world.insert_resource(Office(referee));
     crate::stint::install(world);
 }
@@ -154,7 +156,7 @@ impl Referee {
                 let _ = self.resolve(world, actor, None, action, [0, serial]);
             }
         }
-        for batch in due.chunks_mut(prefetch::BATCH) {
+        for batch in due.chunks_mut(BATCH) {
             prefetch(world, batch);
             for due in batch {
                 if !is_over(self, world) {
@@ -191,7 +193,7 @@ impl Referee {
 
     fn play_brain(&mut self, world: &mut World, due: &mut Due) {
         let (id, actor) = (due.id, due.actor);
-        if !world.get_entity(actor).is_ok_and(|actor| !actor.contains::<Frozen>()) {
+        if !world.get_entity(actor).is_ok_and(|actor| !actor.contains_id(self.frozen)) {
             return;
         }
         for attempt in 1..=ATTEMPTS {

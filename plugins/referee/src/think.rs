@@ -2,9 +2,11 @@
 
 use bevy::{ecs::component::Mutable, prelude::*};
 use smallbox::{SmallBox, smallbox, space::S8};
-use smallvec::SmallVec;
 
-use crate::{AnyAction, Dice, Id, Refusal, Seat, Stream, brain, prefetch::prefetch_value};
+use crate::{AnyAction, Dice, Id, Refusal, Seat, Stream};
+
+/// How many actors are dealt with at a time. Waking a thread costs about as much as their decisions.
+pub(crate) const BATCH: usize = 64;
 
 /// The first parameter of a brain or a bot: who is to decide, and what it remembers.
 pub struct Think<'a, M = ()> {
@@ -65,11 +67,7 @@ impl<M: Component<Mutability = Mutable>> Crowd<'_, M> {
         mut decide: impl FnMut(Think<M>) -> Result<Decision<M>, E>,
     ) -> Result<(), E> {
         let undecided = self.due.iter_mut().filter(|due| due.remember.is_none());
-        let ours = undecided.filter_map(|due| Some((self.world.get::<M>(due.actor)?, due)));
-        // The memories are asked for together, so that no decision waits for its own.
-        let ours: SmallVec<_, { brain::BATCH }> =
-            ours.inspect(|&(memory, _)| prefetch_value(memory)).collect();
-        for (old, due) in ours {
+        for (old, due) in undecided.filter_map(|due| Some((self.world.get::<M>(due.actor)?, due))) {
             let Decision { action, mut memory } = decide(self.asking.about(due, old))?;
             let remember = move |actor: &mut EntityWorldMut| {
                 if let Some(mut old) = actor.get_mut::<M>() {

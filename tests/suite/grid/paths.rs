@@ -95,6 +95,14 @@ proptest! {
     }
 
     #[test]
+    fn the_rows_in_an_area_are_its_cells_that_are_on_the_grid(seed: u64, corners in [-9..90, -9..90, -9..90, -9..90]) {
+        let (scene, [left, top, right, bottom]) = (Scene::new(seed), corners);
+        let (grid, area) = (&scene.grid, IRect::new(left, top, right, bottom));
+        let plain = grid.cells().filter(|&cell| area.contains(cell)).map(|cell| (cell, grid.id(cell).unwrap()));
+        prop_assert!(grid.rows_in(area).flatten().eq(plain));
+    }
+
+    #[test]
     fn a_distance_map_leads_to_the_best_goal_within_its_limit(seed: u64, handicaps in vec(0..3_u64, 0..5), movement in 0..3_usize, limit in 0..20_000_u64) {
         let (mut scene, movement, mut map) = (Scene::new(seed), MOVEMENTS[movement], DistanceMap::default());
         for limit in [u64::MAX, limit] {

@@ -19,8 +19,9 @@ const FEW: usize = 2;
 pub fn loot(every: u32) -> impl Behaviour {
     move |situation: &mut Situation| {
         let (pack, here) = (situation.own::<Pack>()?, situation.position);
-        let (world, models) = (situation.world, models(situation));
-        let is_short = |&item: &Item| pack.count(item.kind) < FEW && pack.wants(item, models);
+        let world = situation.world;
+        let is_short =
+            |&item: &Item| pack.count(item.kind) < FEW && pack.wants(item, world.resource());
         let is_wanted =
             |thing: Occupant| !thing.is_solid && world.get(thing.entity).is_some_and(is_short);
         let errand = situation.memory.errand.filter(|at| at.level == here.level);

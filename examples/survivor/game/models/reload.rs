@@ -46,24 +46,17 @@ pub fn keep_what_is_in_use(
 
 pub fn adapt(
     (models, progress): (Res<Models>, Res<Progress>),
-    creatures: Query<(
-        &Kind,
-        &Position,
-        Option<&Pack>,
-        &mut Health,
-        &mut Turn,
-        &mut Sight,
-        &mut Faction,
-    )>,
+    creatures: Query<(Entity, &Kind, &Position, Option<&Pack>, &mut Health, &mut Turn)>,
     minds: Query<(&Kind, &mut Mind), Without<Leader>>,
     mut feuds: ResMut<Feuds>,
+    mut commands: Commands,
 ) {
     *feuds = models.feuds();
-    for (kind, &at, pack, mut health, mut turn, mut sight, mut faction) in creatures {
+    for (entity, kind, &at, pack, mut health, mut turn) in creatures {
         let creature = kind.of(&models);
         (health.0, turn.speed) = (health.0.min(creature.health.into()), creature.speed.into());
-        (*sight, *faction) =
-            (sight_of(&models, *kind, pack, at, progress.ticks), Faction(creature.faction));
+        let sight = sight_of(&models, *kind, pack, at, progress.ticks);
+        commands.entity(entity).insert((sight, Faction(creature.faction)));
     }
     for (kind, mut mind) in minds {
         *mind = Mind(kind.of(&models).mind);

@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
-use troupe_grid::{Direction, Terrain, cells_in, line_of_sight};
+use troupe_grid::{Direction, Terrain, line_of_sight};
 use troupe_referee::{AnyAction, Id, Ids, rand::RngExt};
 
 use crate::{Behaviour, Situation};
@@ -108,19 +108,19 @@ impl Seek {
         let (grid, here) = (situation.grid, situation.position.cell);
         // Each terrain is asked about once.
         let mut verdicts = [None; 256];
-        let mut is_wanted = |cell| {
-            grid.id(cell).map(|id| usize::from(id.0)).is_some_and(|id| {
-                *verdicts[id].get_or_insert_with(|| (self.wants)(situation, &grid.palette()[id]))
-            })
+        let mut is_wanted = |id: usize| {
+            *verdicts[id].get_or_insert_with(|| (self.wants)(situation, &grid.palette()[id]))
         };
         let reach = IVec2::splat(self.range.min(situation.sight) as i32);
         let mut nearest = (i32::MAX, None);
-        cells_in(IRect::from_center_half_size(here, reach)).for_each(|cell| {
-            let distance = cell.distance_squared(here);
-            if distance < nearest.0 && is_wanted(cell) && line_of_sight(grid, here, cell) {
-                nearest = (distance, Some(cell));
+        for row in grid.rows_in(IRect::from_center_half_size(here, reach)) {
+            for (cell, _) in row.filter(|(_, id)| is_wanted(id.0.into())) {
+                let distance = cell.distance_squared(here);
+                if distance < nearest.0 && line_of_sight(grid, here, cell) {
+                    nearest = (distance, Some(cell));
+                }
             }
-        });
+        }
         nearest.1
     }
 }
