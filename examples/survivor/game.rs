@@ -32,6 +32,7 @@ pub mod sewers;
 pub mod shock;
 pub mod start;
 pub mod style;
+pub mod tooltip;
 pub mod town;
 pub mod uses;
 pub mod walking;
@@ -61,7 +62,7 @@ impl SurvivorPlugin {
 impl Plugin for SurvivorPlugin {
     fn build(&self, app: &mut App) {
         let module = |name, about| Module::new(name).about(about);
-        app.add_plugins((minds::plugin, looks::plugin, help::plugin))
+        app.add_plugins((minds::plugin, looks::plugin, tooltip::plugin, help::plugin))
             .add_setup("setup", self.setup.clone())
             .add_content_files("models", self.models.clone(), self.files.clone())
             .add_guard(models::keep_what_is_in_use)

@@ -95,7 +95,8 @@ fn can_barricade(
     packs: Query<&Pack>,
 ) -> Result<(), Refusal> {
     planks(packs.get(act.actor()?)?, &scenery.models)?;
-    scenery.allows(act.actor()?, act.0, "barricade", |ground| ground.barricades.is_some())
+    scenery
+        .allows(act.actor()?, act.0, "barricade or reinforce", |ground| ground.barricades.is_some())
 }
 
 fn barricade(act: Act<Barricade>, mut works: Works, mut packs: Query<&mut Pack>) -> Result {

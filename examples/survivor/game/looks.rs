@@ -5,14 +5,14 @@ use bevy_troupe::prelude::*;
 
 use super::{
     clock::{DAY, Daytime, HOUR},
-    creatures::{Health, Kind},
+    creatures::Kind,
     errands::is_asleep,
     melee::Remains,
     models::{Ground, Models, Sign},
     news::{Noticed, What},
     pack::{Item, Pack},
     sewers::is_underground,
-    style::{BAD, FAINT},
+    style::BAD,
 };
 
 const TILES: &[u8] = include_bytes!("../../../assets/survivor/tiles.png");
@@ -52,8 +52,7 @@ pub fn plugin(app: &mut App) {
                 .chain()
                 .in_set(FrameSystems::Output)
                 .before(MapViewSystems::Compose),
-        )
-        .add_systems(Update, describe_creatures.in_set(MapViewSystems::Describe));
+        );
 }
 
 pub fn color(hex: u32) -> Color {
@@ -220,24 +219,5 @@ fn flash(mut noticed: MessageReader<Noticed>, mut flashes: MessageWriter<Flash>)
             }
             _ => {}
         }
-    }
-}
-
-fn describe_creatures(
-    creatures: Query<(&Kind, &Health, Option<&Memory>)>,
-    models: Res<Models>,
-    mut tooltip: ResMut<MapTooltip>,
-) {
-    if let Some((kind, health, memory)) =
-        tooltip.lines.first().and_then(|&(.., entity)| creatures.get(entity?).ok())
-    {
-        let doing = memory
-            .and_then(|memory| memory.doing)
-            .map(|doing| format!(", wants to {doing}"))
-            .unwrap_or_default();
-        tooltip.lines.insert(
-            1,
-            (FAINT, format!("health {} of {}{doing}", health.0, kind.of(&models).health), None),
-        );
     }
 }

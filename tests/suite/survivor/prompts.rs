@@ -71,6 +71,18 @@ fn looking_names_what_is_there_and_costs_no_turn() {
 }
 
 #[test]
+fn looking_tells_what_a_creature_is_doing_and_how_it_is_armed() {
+    let mut game = on_map("@...R");
+    wait(&mut game, 1);
+    game.type_text("vlll").frame().frame();
+    let lines = game.resource::<MapTooltip>().lines.iter().map(|(_, words, _)| words.as_str());
+    assert_eq!(
+        lines.collect::<Vec<_>>(),
+        ["raider", "health 14 of 14, hunting", "armed: crowbar", "floor"]
+    );
+}
+
+#[test]
 fn a_click_travels_through_known_ground_and_bumps_into_its_goal() {
     let mut game = on_map("@.=..&\n..=...\n......\n######\n......");
     assert_eq!(click(&mut game, (0, 4)), IVec2::ZERO);
