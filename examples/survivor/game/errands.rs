@@ -1,4 +1,4 @@
-//! What draws an exploring hero, and what wakes a sleeping one.
+//! What draws or deters an exploring hero, and what wakes a sleeping one.
 
 use bevy::prelude::*;
 use bevy_troupe::{player::Underway, prelude::*};
@@ -15,6 +15,7 @@ use super::{
 pub fn plugin(app: &mut App) {
     app.insert_resource(Wariness(7))
         .insert_resource(Curiosity(is_worth_a_visit))
+        .insert_resource(Caution(is_better_left_shut))
         .add_systems(Update, is_asleep.pipe(stop_when_alarmed));
 }
 
@@ -41,6 +42,14 @@ fn is_worth_a_visit(world: &World, hero: Entity, at: Position) -> bool {
             items.any(|&item| pack.wants(item, models)) && is_on("loot")
         }
     }
+}
+
+/// A door that shocks, or one that would have to be broken down.
+fn is_better_left_shut(world: &World, terrain: &Terrain) -> bool {
+    world.resource::<Models>().ground(terrain).is_some_and(|ground| {
+        terrain.walkable
+            && (ground.shock > 0 || (ground.breaks.is_some() && ground.opens.is_none()))
+    })
 }
 
 fn stop_when_alarmed(

@@ -12,10 +12,19 @@ use super::{
     style::{ALARM, BAD, FAINT, GOOD, PLAIN},
 };
 
+const NEARBY: u32 = 4;
+
 pub fn plugin(app: &mut App) {
     app.add_log_lines(
-        (greet, mark_jumps, tell_news, is_asleep.pipe(mark_sleep), pass_on_notices).chain(),
+        (keep_time, greet, mark_jumps, tell_news, is_asleep.pipe(mark_sleep), pass_on_notices)
+            .chain(),
     );
+}
+
+fn keep_time(progress: Res<Progress>, mut log: ResMut<MessageLog>) {
+    if progress.is_changed() {
+        log.set_time(progress.steps);
+    }
 }
 
 fn greet(mut started: MessageReader<GameStarted>, mut log: ResMut<MessageLog>) {
@@ -29,7 +38,6 @@ fn greet(mut started: MessageReader<GameStarted>, mut log: ResMut<MessageLog>) {
     }
 }
 
-/// The log is no game state, so after an undo or a load it still has the lines from before.
 fn mark_jumps(
     mut restored: MessageReader<Restored>,
     progress: Res<Progress>,
@@ -54,8 +62,17 @@ fn mark_sleep(
     }
 }
 
-fn tell_news(mut noticed: MessageReader<Noticed>, mut log: ResMut<MessageLog>) {
-    for Noticed { news, heard_from } in noticed.read() {
+fn tell_news(
+    mut noticed: MessageReader<Noticed>,
+    hero: Single<&Position, With<Seat>>,
+    mut log: ResMut<MessageLog>,
+) {
+    // Doors swing all over the town, and only those nearby may let something in.
+    let is_idle = |Noticed { news, .. }: &Noticed| {
+        matches!(news.what, What::Swung { .. })
+            && news.at.is_some_and(|at| at.cell.chebyshev_distance(hero.cell) > NEARBY)
+    };
+    for Noticed { news, heard_from } in noticed.read().filter(|noticed| !is_idle(noticed)) {
         let line = match heard_from {
             Some(offset) => Some(describe_sound(&news.what, *offset)),
             None => describe(&news.what),
@@ -165,6 +182,9 @@ fn describe(what: &What) -> Option<Line> {
             };
             ("combat", color, format!("{} {}.", does(by, "kill"), victim(by, target)))
         }
+        What::FollowerHurt { by, damage } if !is_hero(by) => {
+            ("combat", ALARM, format!("{} your follower for {damage}.", does(by, "hurt")))
+        }
         What::FollowerFell => ("combat", BAD, "Your follower is dead.".to_owned()),
         What::Fired { by, .. } => {
             ("combat", if by.is_hero() { PLAIN } else { FAINT }, format!("{}.", does(by, "fire")))
@@ -178,7 +198,7 @@ fn describe(what: &What) -> Option<Line> {
             ("combat", BAD, "You are infected! Find antibiotics within a day.".to_owned())
         }
         What::Rose(kind) => ("events", BAD, format!("The dead {kind} gets up again!")),
-        What::Swung { by, verb } if !by.is_hero() => {
+        What::Swung { by, verb } if !by.is_hero() || verb == "shut" => {
             ("deeds", FAINT, format!("{} a door.", does(by, verb)))
         }
         What::Bashed { by, what, gives_way: true } => {
@@ -220,7 +240,7 @@ fn describe(what: &What) -> Option<Line> {
         }
         What::Asked { who, leader, joins } => (
             "deeds",
-            GOOD,
+            if joins { GOOD } else { ALARM },
             format!("{} {}.", does(who, if joins { "follow" } else { "leave" }), the(leader)),
         ),
         What::Climbed { who, goes_down } => (

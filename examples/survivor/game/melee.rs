@@ -134,19 +134,23 @@ fn attack(
 fn wound(
     act: Act<Wound>,
     bodies: Bodies,
-    mut healths: Query<&mut Health>,
+    mut healths: Query<(&mut Health, Has<Leader>)>,
     (models, endless): (Res<Models>, Res<Endless>),
     mut news: MessageWriter<News>,
 ) -> Result {
     let (victim, target, at) = bodies.get(act.target)?;
-    let mut health = healths.get_mut(victim)?;
+    let (mut health, follows) = healths.get_mut(victim)?;
     health.0 = health.0.saturating_sub(act.damage);
     if health.0 == 0 && target.is_hero() && **endless {
         health.0 = target.of(&models).health.into();
     }
+    let Wound { cause: by, damage, .. } = *act;
     match health.0 {
-        0 => act.then(Kill { target: act.target, cause: act.cause }),
-        _ => _ = news.write(News::at(at, What::Hurt { by: act.cause, target, damage: act.damage })),
+        0 => act.then(Kill { target: act.target, cause: by }),
+        _ => {
+            news.write(News::at(at, What::Hurt { by, target, damage }));
+            news.write_batch(follows.then(|| News::at(at, What::FollowerHurt { by, damage })));
+        }
     }
     Ok(())
 }
@@ -162,7 +166,7 @@ fn kill(
 ) -> Result {
     let (victim, target, at) = bodies.get(act.target)?;
     news.write(News::at(at, What::Killed { by: act.cause, target }));
-    news.write_batch(followers.contains(victim).then(|| News::at(at, What::FollowerFell)));
+    news.write_batch(followers.contains(victim).then(|| News::everywhere(What::FollowerFell)));
     if target.is_hero() {
         // The hero's entity stays, since the last view of the map is through its eyes.
         let by = match act.cause {

@@ -46,6 +46,7 @@ pub enum What {
     Missed { by: Kind, target: Kind },
     Hurt { by: Cause, target: Kind, damage: u32 },
     Killed { by: Cause, target: Kind },
+    FollowerHurt { by: Cause, damage: u32 },
     FollowerFell,
     Fired { by: Kind, cells: Vec<IVec2> },
     Exploded { cells: Vec<IVec2> },

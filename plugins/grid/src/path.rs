@@ -112,6 +112,19 @@ impl Pathfinder {
         limit: u64,
         is_goal: impl Fn(IVec2) -> bool,
     ) -> Option<&Path> {
+        self.find_nearest_around(grid, movement, from, limit, |_| false, is_goal)
+    }
+
+    /// The same, but it enters no cell for which `is_taken` holds.
+    pub fn find_nearest_around(
+        &mut self,
+        grid: &Grid,
+        movement: Movement,
+        from: IVec2,
+        limit: u64,
+        is_taken: impl Fn(IVec2) -> bool,
+        is_goal: impl Fn(IVec2) -> bool,
+    ) -> Option<&Path> {
         grid.index(from)?;
         let quest = Quest { grid, movement, from, to: None, limit };
         astar::search(
@@ -119,7 +132,7 @@ impl Pathfinder {
             &mut self.buckets,
             quest,
             |_| 0,
-            |_| true,
+            |cell| !is_taken(cell),
             is_goal,
             &mut self.path,
         )?;

@@ -25,7 +25,10 @@ pub(crate) fn describe(
     mut tooltip: ResMut<MapTooltip>,
 ) {
     *tooltip = default();
-    let Some(at) = cursor.position.or(hovered.0).filter(|at| view.level() == Some(at.level)) else {
+    // A cursor that only offers the cells around it would hide them with words about itself.
+    let pointed =
+        cursor.position.filter(|at| cursor.cells.is_empty() || cursor.cells.contains(&at.cell));
+    let Some(at) = pointed.or(hovered.0).filter(|at| view.level() == Some(at.level)) else {
         return;
     };
     let (Some(tile), Some(level)) = (view.tile(at.cell), places.levels.get(at.level)) else {

@@ -16,6 +16,8 @@ pub struct Line {
     pub topic: &'static str,
     /// How many times in a row they were logged.
     pub count: u32,
+    /// The [time](MessageLog::set_time) at which they were first logged.
+    pub time: u64,
 }
 
 impl fmt::Display for Line {
@@ -34,6 +36,7 @@ pub struct MessageLog {
     capacity: usize,
     /// The topics that the player does not want to see. Their lines are kept all the same.
     pub hidden: BTreeSet<&'static str>,
+    time: u64,
 }
 
 impl Default for MessageLog {
@@ -45,7 +48,7 @@ impl Default for MessageLog {
 impl MessageLog {
     /// An empty log that keeps this many lines.
     pub fn with_capacity(capacity: usize) -> Self {
-        Self { lines: VecDeque::new(), capacity, hidden: default() }
+        Self { lines: VecDeque::new(), capacity, hidden: default(), time: 0 }
     }
 
     /// Adds a line, or counts it if it is the same as the last.
@@ -65,7 +68,7 @@ impl MessageLog {
             Some(last) if last.text == text && last.color == color && last.topic == topic => {
                 last.count = last.count.saturating_add(1)
             }
-            _ => self.lines.push_back(Line { text, color, topic, count: 1 }),
+            _ => self.lines.push_back(Line { text, color, topic, count: 1, time: self.time }),
         }
         if self.lines.len() > self.capacity {
             self.lines.pop_front();
@@ -75,6 +78,13 @@ impl MessageLog {
     /// Removes the last line if this holds for it, so that a newer one can take its place.
     pub fn take_back_if(&mut self, is_outdated: impl FnOnce(&Line) -> bool) {
         self.lines.pop_back_if(|last| is_outdated(last));
+    }
+
+    /// Sets the game's time for the lines that follow, in any unit. If it has gone back, as after an
+    /// undo, the later lines are forgotten.
+    pub fn set_time(&mut self, time: u64) {
+        while self.lines.pop_back_if(|last| last.time > time).is_some() {}
+        self.time = time;
     }
 
     /// The lines, oldest first.

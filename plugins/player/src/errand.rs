@@ -5,7 +5,7 @@ mod route;
 use std::time::Duration;
 
 use bevy::{ecs::system::SystemState, prelude::*};
-use troupe_grid::{Direction, Pathfinder};
+use troupe_grid::{Direction, Pathfinder, Terrain};
 use troupe_levels::{Explored, Position};
 use troupe_modules::KeepAwake;
 use troupe_referee::{AnyAction, May, Seat, Seats, Status};
@@ -54,6 +54,11 @@ impl Errand {
 /// It is given the actor. Each is stepped on, or bumped into if it is not walkable, once in an errand.
 #[derive(Resource, Clone, Copy, Debug)]
 pub struct Curiosity(pub fn(&World, Entity, Position) -> bool);
+
+/// Insert this to have exploring and travel go round terrain for which it holds, such as a trap.
+/// A click on such a cell still leads into it.
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct Caution(pub fn(&World, &Terrain) -> bool);
 
 /// Insert this to have errands ignore threats that are more cells off.
 #[derive(Resource, Clone, Copy, Debug)]

@@ -35,7 +35,7 @@ use troupe_screen::{ScreenPlugin, ScreenSystems};
 pub use aim::Aim;
 pub use bindings::{Bindings, Control};
 #[cfg(feature = "levels")]
-pub use errand::{Curiosity, Errand, Underway, Wariness};
+pub use errand::{Caution, Curiosity, Errand, Underway, Wariness};
 pub use help::{Help, HelpLine, HelpPlugin, ShowHelp};
 pub use leafwing_input_manager;
 pub use pad::Pad;
@@ -48,7 +48,7 @@ pub mod prelude {
     pub use leafwing_input_manager::prelude::ModifierKey;
 
     #[cfg(feature = "levels")]
-    pub use crate::{Aim, Curiosity, Errand, Wariness};
+    pub use crate::{Aim, Caution, Curiosity, Errand, Wariness};
     pub use crate::{
         Bindings, Controls, Help, HelpLine, HelpPlugin, Menu, Pad, PlayerAppExt, PlayerNotice,
         PlayerPlugin, PlayerSystems, Prompt, ShowHelp, Typed,

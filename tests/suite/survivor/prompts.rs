@@ -8,6 +8,10 @@ use bevy_troupe::{
 
 use super::*;
 
+fn tooltip(game: &TestGame) -> Vec<&str> {
+    game.resource::<MapTooltip>().lines.iter().map(|(_, words, _)| words.as_str()).collect()
+}
+
 /// Runs frames for as long as an errand lasts.
 fn finish(game: &mut TestGame) -> IVec2 {
     game.frame().frame();
@@ -65,9 +69,10 @@ fn smashing_always_asks_where_and_no_shot_hits_a_follower() {
 fn looking_names_what_is_there_and_costs_no_turn() {
     let mut game = without_actors("@.z");
     game.type_text("vll").frame().frame();
-    let lines: Vec<_> =
-        game.resource::<MapTooltip>().lines.iter().map(|(_, words, _)| words.as_str()).collect();
-    assert_eq!((lines, game.progress().steps), (vec!["zombie", "health 10 of 10", "floor"], 0));
+    assert_eq!(
+        (tooltip(&game), game.progress().steps),
+        (vec!["zombie", "health 10 of 10", "floor"], 0)
+    );
 }
 
 #[test]
@@ -75,11 +80,7 @@ fn looking_tells_what_a_creature_is_doing_and_how_it_is_armed() {
     let mut game = on_map("@...R");
     wait(&mut game, 1);
     game.type_text("vlll").frame().frame();
-    let lines = game.resource::<MapTooltip>().lines.iter().map(|(_, words, _)| words.as_str());
-    assert_eq!(
-        lines.collect::<Vec<_>>(),
-        ["raider", "health 14 of 14, hunting", "armed: crowbar", "floor"]
-    );
+    assert_eq!(tooltip(&game), ["raider", "health 14 of 14, hunting", "armed: crowbar", "floor"]);
 }
 
 #[test]
@@ -90,6 +91,40 @@ fn a_click_travels_through_known_ground_and_bumps_into_its_goal() {
     assert_eq!(click(&mut game, (3, 0)), IVec2::new(3, 0));
     click(&mut game, (5, 0));
     assert_eq!(terrain(&game, 5), "empty cupboard");
+}
+
+#[test]
+fn exploring_and_travel_go_round_an_electrified_door_or_say_that_it_is_in_the_way() {
+    let mut game = on_map("@.E..\n##+##");
+    assert_eq!(click(&mut game, (1, 0)), IVec2::X);
+    finish(game.type_text("o"));
+    assert!(has_logged(&game, "There is nothing left to explore"), "{:?}", log(&game));
+    assert_eq!(click(&mut game, (4, 0)), IVec2::X * 4);
+    assert_eq!(click(&mut game, (0, 0)), IVec2::ZERO);
+    assert_eq!((terrain(&game, 2).as_str(), health(&mut game)), ("electrified door", 30));
+
+    let mut game = on_map("@.E..");
+    finish(game.type_text("o"));
+    assert!(has_logged(&game, "The only way on is through the electrified door."));
+    click(&mut game, (2, 0));
+    assert_eq!(terrain(&game, 2), "open steel door");
+}
+
+#[test]
+fn exploring_leaves_a_barricade_standing_and_looking_tells_its_strength() {
+    let mut game = on_map("@p+..");
+    game.type_text("l").settle().type_text("B").settle().type_text("B").settle();
+    finish(game.type_text("o"));
+    assert!(has_logged(&game, "The only way on is through the reinforced door."));
+    game.type_text("vl").frame().frame();
+    assert_eq!(tooltip(&game), ["reinforced door", "strength 100, the most that it can have"]);
+}
+
+#[test]
+fn a_question_for_a_direction_shows_no_tooltip() {
+    let mut game = on_map("t@t");
+    assert_eq!(game.type_text("a").frame().frame().resource::<Cursor>().cells.len(), 2);
+    assert_eq!(tooltip(&game), [""; 0]);
 }
 
 #[test]

@@ -103,6 +103,35 @@ fn an_undo_cannot_change_what_a_cupboard_holds_and_undos_share_a_line() {
 }
 
 #[test]
+fn an_undo_takes_back_its_lines_and_no_others() {
+    let mut game = on_map("@/!");
+    game.type_text("l").settle().type_text("l").settle();
+    assert!(has_logged(&game, "first aid kit"));
+    game.type_text("z").settle();
+    assert!(
+        has_logged(&game, "crowbar") && !has_logged(&game, "first aid kit"),
+        "{:?}",
+        log(&game)
+    );
+}
+
+#[test]
+fn a_followers_wounds_are_told_in_sight_and_its_death_anywhere() {
+    use crate::example::game::melee::{Cause, Wound};
+    let mut game = without_actors("c@+.");
+    game.act(Recruit(Direction::West)).unwrap();
+    let target = game.single::<Id, With<Leader>>();
+    let wound = |damage| Wound { target, damage, cause: Cause::Fever };
+    game.act(wound(2)).unwrap();
+    assert!(has_logged(&game, "The fever hurts your follower for 2."), "{:?}", log(&game));
+    game.type_text("lll").settle().type_text("c").settle();
+    assert!(has_logged(&game, "You shut a door."), "{:?}", log(&game));
+    game.act(wound(3)).unwrap();
+    game.act(wound(99)).unwrap();
+    assert!(!has_logged(&game, "for 3") && has_logged(&game, "Your follower is dead."));
+}
+
+#[test]
 fn what_was_seen_lying_stays_on_the_map_out_of_sight() {
     let mut game = without_actors("$c.@+.");
     game.type_text("lllc").settle();

@@ -1,11 +1,11 @@
 //! Chooses an errand's next action.
 
 use bevy::prelude::*;
-use troupe_grid::{Direction, Grid, Movement, Pathfinder};
+use troupe_grid::{Direction, Grid, Movement, Path, Pathfinder};
 use troupe_levels::{Explored, InView, Levels, Occupancy, Position};
 use troupe_referee::AnyAction;
 
-use super::{Curiosity, Errand, Underway};
+use super::{Caution, Curiosity, Errand, Underway};
 use crate::Bindings;
 
 const FURTHEST: u64 = 400 * Movement::STRAIGHT_COST;
@@ -36,6 +36,20 @@ impl Underway {
             world.get::<InView>(actor).is_some_and(|view| view.contains(at))
                 && world.resource::<Occupancy>().at(at).any(|who| who.is_solid)
         };
+        let caution = world.get_resource::<Caution>();
+        let shunned = |cell| {
+            grid.get(cell).filter(|terrain| {
+                is_known(cell) && caution.is_some_and(|caution| caution.0(world, terrain))
+            })
+        };
+        let is_shunned = |cell| shunned(cell).is_some();
+        // Why there is no way, given the one that there would be with no caution.
+        let excuse = |bold: Option<&Path>, otherwise: &str| match bold
+            .and_then(|path| path.cells(here.cell).find_map(shunned))
+        {
+            Some(terrain) => format!("The only way on is through the {}.", terrain.name),
+            None => otherwise.to_owned(),
+        };
         let way = match self.errand {
             Errand::Explore => {
                 let curiosity = world.get_resource::<Curiosity>();
@@ -57,11 +71,16 @@ impl Underway {
                         && (!is_known(cell) || beckons(cell) || bump_from(cell).is_some())
                 };
                 let way = bump_from(here.cell).or_else(|| {
-                    let path =
-                        pathfinder.find_nearest(grid, movement, here.cell, FURTHEST, is_goal);
+                    let path = pathfinder.find_nearest_around(
+                        grid, movement, here.cell, FURTHEST, is_shunned, is_goal,
+                    );
                     path?.steps.first().copied()
                 });
-                let way = way.ok_or("There is nothing left to explore near here.".to_owned())?;
+                let way = way.ok_or_else(|| {
+                    let bold =
+                        pathfinder.find_nearest(grid, movement, here.cell, FURTHEST, is_goal);
+                    excuse(bold, "There is nothing left to explore near here.")
+                })?;
                 if beckons(here.step(way).cell) {
                     self.visited.push(here.step(way));
                     // To stand between many chests is not to be stuck.
@@ -90,20 +109,25 @@ impl Underway {
                         let ends: Vec<_> = if grid.is_walkable(goal.cell) {
                             vec![goal.cell]
                         } else {
-                            around.collect()
+                            around.filter(|&cell| !is_shunned(cell)).collect()
                         };
-                        let first_step = |end| {
-                            let is_taken = |cell| !is_known(cell) || is_held(cell);
-                            let path = pathfinder
-                                .find_within(grid, movement, here.cell, end, FURTHEST, is_taken)?;
-                            Some((path.cost, *path.steps.first()?))
+                        let mut best = |is_taken: &dyn Fn(IVec2) -> bool| {
+                            let is_taken =
+                                |cell| !is_known(cell) || is_held(cell) || is_taken(cell);
+                            let path = |&end: &IVec2| {
+                                pathfinder
+                                    .find_within(grid, movement, here.cell, end, FURTHEST, is_taken)
+                                    .cloned()
+                            };
+                            let paths = ends.iter().filter(|&&end| is_known(end)).filter_map(path);
+                            let paths = paths.filter(|path| !path.steps.is_empty());
+                            paths.min_by_key(|path| (path.cost, path.steps[0]))
                         };
-                        let best = ends
-                            .into_iter()
-                            .filter(|&end| is_known(end))
-                            .filter_map(first_step)
-                            .min();
-                        best.ok_or("You know no way there.".to_owned())?.1
+                        let path = best(&is_shunned);
+                        path.ok_or_else(|| {
+                            excuse(best(&|_| false).as_ref(), "You know no way there.")
+                        })?
+                        .steps[0]
                     }
                 }
             }
