@@ -11,7 +11,11 @@ use troupe_modules::KeepAwake;
 use troupe_referee::{AnyAction, May, Seat, Seats, Status};
 
 use crate::{
-    Controls, PlayerNotice, aim::threats, bindings::Effect, mouse::Mouse, presses::Presses,
+    Controls, PlayerNotice, Prompting,
+    aim::threats,
+    bindings::Effect,
+    mouse::Mouse,
+    presses::{Press, Presses},
     prompt::actor_of,
 };
 
@@ -82,26 +86,28 @@ impl Underway {
     }
 }
 
+/// The key that stops an errand does nothing else, and one that is merely still down does not stop it.
+pub(crate) fn interrupt_errand(
+    (mouse, prompting): (Res<Mouse>, Res<Prompting>),
+    mut presses: ResMut<Presses>,
+    mut errands: MessageWriter<Errand>,
+) {
+    let is_fresh =
+        |press: &Press| !press.is_repeat && (press.effect.is_some() || press.answer.is_some());
+    let has_click = mouse.click.is_some() && !mouse.is_taken;
+    if has_click || presses.iter().any(is_fresh) || prompting.get().is_some() {
+        errands.write(Errand::Stop);
+    }
+    presses.retain(|press| matches!(press.effect, Some(Effect::Write(_))));
+}
+
 pub(crate) fn start_errands(
     mouse: Res<Mouse>,
     mut presses: ResMut<Presses>,
     walkers: Query<&Seat, With<Explored>>,
-    underway: Option<Res<Underway>>,
     mut errands: MessageWriter<Errand>,
 ) {
     let click = mouse.click.filter(|_| !mouse.is_taken);
-    // The key that stops an errand does nothing else, and one that is merely still down does not stop it.
-    if underway.is_some() {
-        if click.is_some()
-            || presses
-                .iter()
-                .any(|press| !press.is_repeat && (press.effect.is_some() || press.answer.is_some()))
-        {
-            errands.write(Errand::Stop);
-        }
-        presses.retain(|press| matches!(press.effect, Some(Effect::Write(_))));
-        return;
-    }
     errands.write_batch(
         click
             .filter(|click| click.button == MouseButton::Left)

@@ -101,13 +101,16 @@ impl Plugin for PlayerPlugin {
                     let has_map = resource_exists::<troupe_levels::Cursor>;
                     let has_errand = resource_exists::<Underway>.or_eager(on_message::<Errand>);
                     app.init_resource::<mouse::Mouse>();
+                    let before = (
+                        mouse::read_mouse,
+                        errand::interrupt_errand.run_if(resource_exists::<Underway>),
+                    );
                     let after = (
                         aim::show_cursor,
-                        errand::start_errands,
+                        errand::start_errands.run_if(not(resource_exists::<Underway>)),
                         errand::follow_errand.run_if(has_errand),
                     );
-                    (mouse::read_mouse.run_if(has_map), prompts, after.chain().run_if(has_map))
-                        .chain()
+                    (before.chain().run_if(has_map), prompts, after.chain().run_if(has_map)).chain()
                 };
                 app.add_systems(PreUpdate, (first, prompts, last).chain().in_set(PlayerSystems))
                     .add_systems(Update, drop_unfinished.run_if(is_elsewhere))

@@ -158,6 +158,18 @@ fn sleep_shows_in_the_stats_the_light_and_the_log_until_a_key_ends_it() {
 }
 
 #[test]
+fn a_key_that_asks_something_ends_an_errand_as_any_other_does() {
+    for key in ["v", "i", "f", "B"] {
+        let mut game = on_map("@.");
+        let is_underway =
+            |game: &mut TestGame| game.frame().frame().app.world().contains_resource::<Underway>();
+        assert!(is_underway(game.type_text("S")));
+        assert!(!is_underway(game.type_text(key)), "{key}");
+        assert!(game.resource::<Prompting>().get().is_none(), "{key}");
+    }
+}
+
+#[test]
 fn exploring_searches_and_gathers_and_then_ends() {
     let mut game = without_actors("&&&...\n&@&..!\n&.&...\n......");
     // Each piece of equipment is a reason to stop.
