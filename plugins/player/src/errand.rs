@@ -28,7 +28,8 @@ const STRIDE: Duration = Duration::from_millis(45);
 /// or write it yourself. It is for the first seat that has [directions](crate::Bindings::directions).
 #[derive(Message, Clone, Debug)]
 pub enum Errand {
-    /// Walks there over known ground, and bumps into what is there. A click on the map starts it.
+    /// Walks there over known ground, or as near as it can get, and bumps into what is there. A
+    /// click on the map starts it.
     Travel(Position),
     /// Walks to whatever has not been seen, and to what [`Curiosity`] picks out.
     Explore,

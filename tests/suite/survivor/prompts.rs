@@ -86,11 +86,24 @@ fn looking_tells_what_a_creature_is_doing_and_how_it_is_armed() {
 #[test]
 fn a_click_travels_through_known_ground_and_bumps_into_its_goal() {
     let mut game = on_map("@.=..&\n..=...\n......\n######\n......");
-    assert_eq!(click(&mut game, (0, 4)), IVec2::ZERO);
+    assert_eq!(click(&mut game, (0, 4)), IVec2::new(0, 2));
     assert!(has_logged(&game, "You know no way there."), "{:?}", log(&game));
     assert_eq!(click(&mut game, (3, 0)), IVec2::new(3, 0));
     click(&mut game, (5, 0));
     assert_eq!(terrain(&game, 5), "empty cupboard");
+}
+
+#[test]
+fn a_click_into_the_unknown_leads_on_as_the_way_comes_into_sight() {
+    let mut game = on_map(&format!("@{}", ".".repeat(40)));
+    assert_eq!(click(&mut game, (40, 0)), IVec2::X * 40);
+}
+
+#[test]
+fn a_click_past_somebody_in_a_passage_says_so() {
+    let mut game = without_actors("@.c..");
+    assert_eq!(click(&mut game, (4, 0)), IVec2::ZERO);
+    assert!(has_logged(&game, "Somebody is in the way."), "{:?}", log(&game));
 }
 
 #[test]
