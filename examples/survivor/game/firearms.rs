@@ -173,16 +173,18 @@ fn throw(
 struct Field<'w, 's> {
     places: Places<'w, 's>,
     kinds: Query<'w, 's, &'static Kind>,
+    followers: Query<'w, 's, (), With<Leader>>,
     news: MessageWriter<'w, News>,
 }
 
 impl Field<'_, '_> {
     fn strike<A: Action>(&mut self, act: &Act<A>, weapon: Weapon, aim: IVec2) -> Result {
         let (here, &by) = (self.places.of(act.actor()?)?, self.kinds.get(act.actor()?)?);
+        let cause = Cause::of(by, self.followers.contains(act.actor()?));
         let grid = &self.places.levels.get(here.level).ok_or(Blocked::Edge)?.grid;
         let (cells, mut dice) = (weapon.spread.cells(grid, here.cell, aim), act.dice("firearms"));
         self.news.write(match weapon.ammo {
-            Some(_) => News::at(here, What::Fired { by, cells: cells.clone() }),
+            Some(_) => News::at(here, What::Fired { by: cause, cells: cells.clone() }),
             None => News::at(here.level.at(aim), What::Exploded { cells: cells.clone() }),
         });
         let misses = if weapon.spread == Spread::Cell {
@@ -200,7 +202,7 @@ impl Field<'_, '_> {
             } else {
                 // With no actor, the others are still hurt when a bomb kills its thrower.
                 let damage = dice.random_range(weapon.damage.0..=weapon.damage.1).into();
-                act.then_by(None, Wound { target: victim.id, damage, cause: Cause::Creature(by) });
+                act.then_by(None, Wound { target: victim.id, damage, cause });
             }
         }
         Ok(())

@@ -136,7 +136,8 @@ fn does(who: impl Into<Cause>, verb: &str) -> String {
     match who.into() {
         Cause::Creature(kind) if kind.is_hero() => format!("You {verb}"),
         other => format!(
-            "The {} {verb}{}",
+            "{} {} {verb}{}",
+            if matches!(other, Cause::Follower(_)) { "Your" } else { "The" },
             other.name(),
             if verb.ends_with(['s', 'h']) { "es" } else { "s" }
         ),
@@ -165,7 +166,7 @@ fn describe(what: &What) -> Option<Line> {
             ("combat", FAINT, format!("{} {}.", does(by, "miss"), the(target)))
         }
         What::Hurt { by, target, damage } if is_hero(by) || target.is_hero() => {
-            let verb = if matches!(by, Cause::Creature(_)) { "hit" } else { "hurt" };
+            let verb = if by.kind().is_some() { "hit" } else { "hurt" };
             (
                 "combat",
                 if target.is_hero() { BAD } else { PLAIN },
@@ -175,7 +176,7 @@ fn describe(what: &What) -> Option<Line> {
         What::Killed { by, target } => {
             let color = if target.is_hero() {
                 BAD
-            } else if is_hero(by) {
+            } else if is_hero(by) || matches!(by, Cause::Follower(_)) {
                 GOOD
             } else {
                 FAINT
@@ -187,7 +188,7 @@ fn describe(what: &What) -> Option<Line> {
         }
         What::FollowerFell => ("combat", BAD, "Your follower is dead.".to_owned()),
         What::Fired { by, .. } => {
-            ("combat", if by.is_hero() { PLAIN } else { FAINT }, format!("{}.", does(by, "fire")))
+            ("combat", if is_hero(by) { PLAIN } else { FAINT }, format!("{}.", does(by, "fire")))
         }
         What::Exploded { .. } => ("combat", ALARM, "A bomb goes off!".to_owned()),
         What::Shocked(who) => {

@@ -47,15 +47,25 @@ pub struct Kill {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
     Creature(Kind),
+    Follower(Kind),
     Hunger,
     Fever,
     Shock,
 }
 
 impl Cause {
+    pub fn of(kind: Kind, follows: bool) -> Self {
+        if follows { Self::Follower(kind) } else { Self::Creature(kind) }
+    }
+
+    pub fn kind(self) -> Option<Kind> {
+        if let Self::Creature(kind) | Self::Follower(kind) = self { Some(kind) } else { None }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Creature(kind) => kind.0.as_str(),
+            Self::Follower(_) => "follower",
             Self::Hunger => "hunger",
             Self::Fever => "fever",
             Self::Shock => "current",
@@ -107,6 +117,7 @@ fn attack(
     bodies: Bodies,
     (models, progress): (Res<Models>, Res<Progress>),
     mut living: Query<(&mut Needs, &Pack)>,
+    followers: Query<(), With<Leader>>,
     mut news: MessageWriter<News>,
 ) -> Result {
     let ((actor, by, _), (_, target, at)) = (bodies.of(act.actor()?)?, bodies.get(act.0)?);
@@ -127,7 +138,7 @@ fn attack(
     if dice.random_range(0..100) < creature.infects {
         act.then(Infect(act.0));
     }
-    act.then(Wound { target: act.0, damage, cause: Cause::Creature(by) });
+    act.then(Wound { target: act.0, damage, cause: Cause::of(by, followers.contains(actor)) });
     Ok(())
 }
 
@@ -172,6 +183,7 @@ fn kill(
         let by = match act.cause {
             Cause::Creature(kind) if kind.is_hero() => "your own bomb".to_owned(),
             Cause::Creature(kind) => format!("a {}", kind.0),
+            Cause::Follower(_) => "your follower".to_owned(),
             Cause::Shock => "an electric shock".to_owned(),
             other => other.name().to_owned(),
         };
@@ -181,7 +193,7 @@ fn kill(
         )));
         return Ok(());
     }
-    let is_bitten = matches!(act.cause, Cause::Creature(kind) if kind.of(&models).infects > 0);
+    let is_bitten = act.cause.kind().is_some_and(|kind| kind.of(&models).infects > 0);
     let (items, is_infected) =
         living.get(victim).map_or((&[][..], false), |(pack, is_infected)| (pack, is_infected));
     commands.entity(victim).despawn();

@@ -48,7 +48,7 @@ pub enum What {
     Killed { by: Cause, target: Kind },
     FollowerHurt { by: Cause, damage: u32 },
     FollowerFell,
-    Fired { by: Kind, cells: Vec<IVec2> },
+    Fired { by: Cause, cells: Vec<IVec2> },
     Exploded { cells: Vec<IVec2> },
     Shocked(Kind),
     Insulated(Kind),

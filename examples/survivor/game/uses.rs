@@ -10,7 +10,7 @@ use super::{
     eyes::Squint,
     infection::Infection,
     loot::{LootRefusal, held},
-    melee::{Cause, Wound},
+    melee::Wound,
     models::{Does, Models},
     needs::{FULL, LOW, Needs},
     news::{News, What},
@@ -104,7 +104,7 @@ fn soften(mut wound: ActMut<Wound>, ids: Res<Ids>, models: Res<Models>, packs: Q
     let armour = pack.and_then(|pack| {
         pack.in_use(&models, |does| if let Does::Protect(less) = does { Some(less) } else { None })
     });
-    if let (Cause::Creature(_), Some((_, less))) = (wound.cause, armour) {
+    if let (Some(_), Some((_, less))) = (wound.cause.kind(), armour) {
         wound.damage = wound.damage.saturating_sub(less.into()).max(1);
     }
 }

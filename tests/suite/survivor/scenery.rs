@@ -132,6 +132,14 @@ fn a_followers_wounds_are_told_in_sight_and_its_death_anywhere() {
 }
 
 #[test]
+fn a_followers_kill_is_told_as_its_own() {
+    let mut game = on_map("@g#\n##s");
+    game.act(Recruit(Direction::East)).unwrap();
+    wait(&mut game, 12);
+    assert!(has_logged(&game, "Your follower kills the shambler."), "{:?}", log(&game));
+}
+
+#[test]
 fn what_was_seen_lying_stays_on_the_map_out_of_sight() {
     let mut game = without_actors("$c.@+.");
     game.type_text("lllc").settle();
