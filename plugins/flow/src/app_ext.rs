@@ -1,7 +1,10 @@
 use std::fmt::Debug;
 
 use bevy::{
-    ecs::{component::ComponentId, schedule::ScheduleLabel},
+    ecs::{
+        component::ComponentId,
+        schedule::{ScheduleLabel, SingleThreadedExecutor},
+    },
     prelude::*,
 };
 use troupe_modules::{Findings, ModuleAppExt};
@@ -43,6 +46,11 @@ pub trait FlowAppExt {
 
     /// Lets several systems of a step write the game state `T`, provided that their order is stated.
     fn share_state<T: Component>(&mut self) -> &mut Self;
+
+    /// Runs the systems of `First`, `PreUpdate`, `Update`, `PostUpdate` and `Last` on the main
+    /// thread. Where the work is in the steps, handing them to other threads costs more than they
+    /// do. Brains, parallel queries and drawing still use all threads.
+    fn run_frames_on_one_thread(&mut self) -> &mut Self;
 }
 
 impl FlowAppExt for App {
@@ -89,6 +97,21 @@ impl FlowAppExt for App {
         let id = self.world_mut().register_component::<T>();
         plans(self).shared.push(id);
         self
+    }
+
+    fn run_frames_on_one_thread(&mut self) -> &mut Self {
+        let labels = [
+            First.intern(),
+            PreUpdate.intern(),
+            Update.intern(),
+            PostUpdate.intern(),
+            Last.intern(),
+        ];
+        labels.into_iter().fold(self, |app, label| {
+            app.edit_schedule(label, |schedule| {
+                schedule.set_executor(SingleThreadedExecutor::new());
+            })
+        })
     }
 }
 

@@ -1,10 +1,6 @@
 use std::time::Duration;
 
-use bevy::{
-    app::TerminalCtrlCHandlerPlugin,
-    ecs::schedule::{ScheduleLabel, SingleThreadedExecutor},
-    prelude::*,
-};
+use bevy::{app::TerminalCtrlCHandlerPlugin, prelude::*};
 use indicatif::{ProgressBar, ProgressStyle};
 use troupe_modules::Findings;
 use troupe_referee::{Pace, Progress, Seats, Status};
@@ -15,14 +11,6 @@ const PATIENCE: Duration = Duration::from_secs(1);
 pub(crate) fn plugin(app: &mut App) {
     app.add_plugins(TerminalCtrlCHandlerPlugin)
         .add_systems(Last, (stop_when_idle, show_progress).chain());
-    // The work is in the steps. Handing a frame's few small systems to threads costs more than they do.
-    for label in
-        [First.intern(), PreUpdate.intern(), Update.intern(), PostUpdate.intern(), Last.intern()]
-    {
-        app.edit_schedule(label, |schedule| {
-            _ = schedule.set_executor(SingleThreadedExecutor::new())
-        });
-    }
 }
 
 fn stop_when_idle(

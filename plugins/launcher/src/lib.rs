@@ -33,6 +33,7 @@ use bevy::{
 };
 use serde::de::DeserializeOwned;
 use troupe_content::text;
+use troupe_flow::FlowAppExt;
 use troupe_history::{HistoryAppExt, HistoryPlugin};
 use troupe_referee::{NextGame, Pace};
 
@@ -144,6 +145,7 @@ impl<Flags> Launch<Flags> {
     }
 
     /// An app with Bevy's plugins, for a window or for none, the referee and its history. Add the game to it.
+    /// It [runs its frames on one thread](FlowAppExt::run_frames_on_one_thread).
     pub fn app(&self) -> Result<App, LaunchError> {
         let mut pool = TaskPoolPlugin::default();
         // Bevy would leave one of two cores to its idle input and output threads.
@@ -174,7 +176,7 @@ impl<Flags> Launch<Flags> {
                 ));
             }
         }
-        app.set_game_name(self.command_line.game);
+        app.set_game_name(self.command_line.game).run_frames_on_one_thread();
         Ok(app)
     }
 
