@@ -26,14 +26,16 @@ fn survivor(setup: Setup) -> SurvivorPlugin {
 }
 
 fn start(size: u32, actors: u32) -> TestGame {
-    let endless = |app: &mut App| app.world_mut().resource_mut::<NextGame>().endless = true;
+    let as_launched = |app: &mut App| {
+        app.run_frames_on_one_thread().world_mut().resource_mut::<NextGame>().endless = true;
+    };
     TestGame::new(
         1,
         (
             TroupePlugins,
             DebugUiPlugin::default(),
             survivor(Setup { size, actors: Some(actors), map: None }),
-            endless,
+            as_launched,
         ),
     )
 }
@@ -45,8 +47,9 @@ fn main() {
         bevy::tasks::TaskPoolBuilder::new().num_threads(threads).build()
     });
     let wanted = std::env::args().skip(1).find(|arg| !arg.starts_with('-')).unwrap_or_default();
-    let benchmarks: [(&str, fn()); 7] = [
+    let benchmarks: [(&str, fn()); 8] = [
         ("round", rounds::rounds),
+        ("hour", rounds::first_hours),
         ("view", rounds::view),
         ("recording", rounds::recording),
         ("maps", growth::maps),

@@ -48,6 +48,42 @@ fn an_actor_is_chased_for_the_faction_that_it_has_now() {
 }
 
 #[test]
+fn among_a_hundred_factions_each_sees_just_the_enemies_that_it_has_now() {
+    const COUNT: usize = 100;
+    let side = |number: usize| Faction::new(number.to_string().as_str());
+    let (sender, seen) = std::sync::mpsc::channel();
+    let mut game = TestGame::new(1, move |app: &mut App| {
+        let start = move |mut levels: ResMut<Levels>, mut commands: Commands| {
+            let level =
+                levels.add("Hall", Grid::new(IVec2::splat(10), Terrain::floor("floor")).unwrap());
+            for number in 0..COUNT {
+                let at = level.at(IVec2::new(number as i32 % 10, number as i32 / 10));
+                commands.spawn((Mind::new("watcher"), side(number), Sight(20), at));
+            }
+        };
+        let sender = sender.clone();
+        let watch = move |situation: &mut Situation| {
+            let number = |cell: IVec2| (cell.y * 10 + cell.x) as usize;
+            for enemy in situation.enemies() {
+                sender.send([number(situation.position.cell), number(enemy.cell)]).unwrap();
+            }
+            None
+        };
+        app.add_plugins(ActorsPlugin)
+            .add_mind("watcher", Behaviours::walking_with(Walk).then_named("watch", watch))
+            .add_systems(Start, start);
+    });
+    for [a, b] in [[0, 1], [2, 66], [63, 99]] {
+        game.resource_mut::<Feuds>().set(side(a), side(b), true);
+        game.run_steps(1);
+        let mut pairs: Vec<_> = seen.try_iter().collect();
+        pairs.sort();
+        assert_eq!(pairs, [[a, b], [b, a]]);
+        game.resource_mut::<Feuds>().set(side(a), side(b), false);
+    }
+}
+
+#[test]
 fn a_civilian_flees_and_fights_only_when_cornered() {
     let mut game = on_map("@#s.c...");
     wait(&mut game, 3);

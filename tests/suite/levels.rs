@@ -40,6 +40,9 @@ proptest! {
             let mut found: Vec<_> = occupancy.near(position, 9).map(|who| (who.id, position.level.at(who.cell))).collect();
             found.sort_by_key(|&(id, _)| id);
             prop_assert_eq!(&found, &near);
+            let (mut sifted, is_odd) = (Vec::new(), |who: &bevy_troupe::levels::Occupant| u64::from(who.id) % 2 == 1);
+            occupancy.sift_near(position, 9, is_odd, |who| sifted.push(who));
+            prop_assert!(occupancy.near(position, 9).filter(is_odd).eq(sifted));
             let here = near.iter().filter(|(_, other)| *other == position).map(|&(id, _)| id);
             prop_assert!(occupancy.at(position).map(|who| who.id).eq(here));
         }

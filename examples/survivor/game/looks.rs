@@ -37,22 +37,18 @@ const SKY: [(f32, Srgba); 8] = {
 
 pub fn plugin(app: &mut App) {
     let sheet = TileSheet::from_png(TILES, 12).expect("assets/survivor/tiles.png should be valid");
-    app.set_map_style(MapStyle { sheet: Some(sheet), cell_size: 24.0, ..default() })
-        .add_observer(|new: On<Insert<(Kind, Item, Remains)>>, mut wardrobe: Wardrobe| {
-            wardrobe.dress(new.entity)
-        })
-        .add_systems(
-            Update,
-            (
-                follow_models.run_if(resource_changed::<Models>),
-                dress_followers,
-                is_asleep.pipe(light),
-                flash,
-            )
-                .chain()
-                .in_set(FrameSystems::Output)
-                .before(MapViewSystems::Compose),
-        );
+    app.set_map_style(MapStyle { sheet: Some(sheet), cell_size: 24.0, ..default() }).add_systems(
+        Update,
+        (
+            follow_models.run_if(resource_changed::<Models>),
+            dress_newcomers,
+            is_asleep.pipe(light),
+            flash,
+        )
+            .chain()
+            .in_set(FrameSystems::Output)
+            .before(MapViewSystems::Compose),
+    );
 }
 
 pub fn color(hex: u32) -> Color {
@@ -103,7 +99,6 @@ struct Wardrobe<'w, 's> {
 }
 
 impl Wardrobe<'_, '_> {
-    /// During a load the models may still be the old ones. All are dressed again once they change.
     fn dress(&mut self, entity: Entity) {
         let Ok(found) = self.things.get(entity) else { return };
         let (mut thing, models) = (self.commands.entity(entity), &self.models);
@@ -164,12 +159,14 @@ fn follow_models(
     }
 }
 
-fn dress_followers(
-    joined: Query<Entity, Added<Leader>>,
-    mut left: RemovedComponents<Leader>,
+fn dress_newcomers(
+    creatures: Query<Entity, Changed<Kind>>,
+    things: Query<Entity, Or<(Changed<Item>, Changed<Remains>)>>,
+    (joined, mut left): (Query<Entity, Added<Leader>>, RemovedComponents<Leader>),
     mut wardrobe: Wardrobe,
 ) {
-    joined.iter().chain(left.read()).for_each(|entity| wardrobe.dress(entity));
+    let all = creatures.iter().chain(&things).chain(&joined).chain(left.read());
+    all.for_each(|entity| wardrobe.dress(entity));
 }
 
 fn light(

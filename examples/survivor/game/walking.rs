@@ -59,11 +59,11 @@ pub enum WalkRefusal {
 fn can_walk(
     act: Act<Walk>,
     (levels, occupancy, models): (Peek<Levels>, Peek<Occupancy>, Peek<Models>),
-    walkers: Query<(&Position, &Faction, Option<&Needs>, Has<Seat>)>,
+    walkers: Query<(&Position, &Faction, Option<&Needs>)>,
     (feuds, progress): (Peek<Feuds>, Peek<Progress>),
 ) -> Result<(), Refusal> {
-    let (way, (here, &ours, needs, is_hero)) = (act.0, walkers.get(act.actor()?)?);
-    let target = here.step(way);
+    let (way, (here, &ours, needs)) = (act.0, walkers.get(act.actor()?)?);
+    let (target, is_hero) = (here.step(way), act.seat().is_some());
     let terrain = levels.terrain(target).ok_or(Blocked::Edge)?;
     if !is_open(terrain) {
         return match (models.ground(terrain), needs.is_some()) {
@@ -149,8 +149,7 @@ fn swap(act: Act<Swap>, places: Places, mut feet: Feet) -> Result {
 
 #[derive(SystemParam)]
 struct Feet<'w, 's> {
-    walkers: Query<'w, 's, (&'static Position, Has<Needs>, Has<Seat>)>,
-    items: Query<'w, 's, (), With<Item>>,
+    placed: Query<'w, 's, (&'static Position, Has<Needs>, Has<Item>)>,
     occupancy: Peek<'w, Occupancy>,
     footprints: MessageWriter<'w, Footprint>,
     commands: Commands<'w, 's>,
@@ -160,14 +159,15 @@ impl Feet<'_, '_> {
     /// The living leave a scent, and the hero picks up what it steps on.
     fn step<A: Action>(&mut self, act: &Act<A>, way: Direction) -> Result {
         let actor = act.actor()?;
-        let (here, is_alive, is_hero) = self.walkers.get(actor)?;
+        let (here, is_alive, _) = self.placed.get(actor)?;
         let there = here.step(way);
         self.commands.entity(actor).insert(there);
         if is_alive {
             self.footprints.write(Footprint(there));
         }
-        if is_hero {
-            let things = self.occupancy.at(there).filter(|thing| self.items.contains(thing.entity));
+        if act.seat().is_some() {
+            let is_item = |entity| matches!(self.placed.get(entity), Ok((.., true)));
+            let things = self.occupancy.at(there).filter(|thing| is_item(thing.entity));
             things.for_each(|thing| act.then(Take { item: thing.id, only_if_wanted: true }));
         }
         Ok(())

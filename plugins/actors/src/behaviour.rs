@@ -1,5 +1,6 @@
 use std::cmp::Reverse;
 
+use smallvec::SmallVec;
 use troupe_grid::{Direction, Movement};
 use troupe_modules::short_name;
 use troupe_referee::{AnyAction, Symbol};
@@ -90,7 +91,7 @@ impl Behaviour for ByScore {
     fn consider(&self, situation: &mut Situation) -> Option<AnyAction> {
         let scored =
             self.0.iter().map(|(name, score, behaviour)| (score(situation), *name, behaviour));
-        let mut ranked: Vec<_> = scored.filter(|&(score, ..)| score > 0).collect();
+        let mut ranked: SmallVec<_, 8> = scored.filter(|&(score, ..)| score > 0).collect();
         ranked.sort_by_key(|&(score, ..)| Reverse(score));
         ranked
             .into_iter()

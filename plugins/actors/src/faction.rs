@@ -1,5 +1,5 @@
 use bevy::{
-    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    ecs::{change_detection::Tick, lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
 use serde::{Deserialize, Serialize};
@@ -51,7 +51,12 @@ impl Roll {
     /// The entity must exist.
     #[inline]
     pub(crate) fn of(&self, entity: Entity) -> Option<Faction> {
-        self.factions.get(*self.places.get(entity.index_u32() as usize)? as usize).copied()
+        self.factions.get(self.place(entity) as usize).copied()
+    }
+
+    #[inline]
+    fn place(&self, entity: Entity) -> u32 {
+        *self.places.get(entity.index_u32() as usize).unwrap_or(&Self::NONE)
     }
 
     fn set(&mut self, entity: Entity, faction: Option<Faction>) {
@@ -64,6 +69,48 @@ impl Roll {
         let index = entity.index_u32() as usize;
         self.places.resize(self.places.len().max(index + 1), Self::NONE);
         self.places[index] = place.map_or(Self::NONE, |place| place as u32);
+    }
+}
+
+/// The [`Feuds`] again, as bits that rule most neighbours out with no search.
+#[derive(Default)]
+pub(crate) struct Grudges {
+    feuds_changed: Tick,
+    /// By place on the roll: a bit for the place of each enemy. Places 64 apart share one.
+    enemies: Vec<u64>,
+}
+
+impl Grudges {
+    #[inline]
+    pub(crate) fn follow(&mut self, feuds: &Res<Feuds>, roll: &Roll) {
+        if (self.feuds_changed, self.enemies.len()) != (feuds.last_changed(), roll.factions.len()) {
+            *self = Self::new(feuds, roll);
+        }
+    }
+
+    #[cold]
+    fn new(feuds: &Res<Feuds>, roll: &Roll) -> Self {
+        let mut enemies = vec![0; roll.factions.len()];
+        for pair in &feuds.0 {
+            let places = pair.map(|side| roll.factions.iter().position(|&known| known == side));
+            if let [Some(a), Some(b)] = places {
+                enemies[a] |= 1 << (b % 64);
+                enemies[b] |= 1 << (a % 64);
+            }
+        }
+        Self { feuds_changed: feuds.last_changed(), enemies }
+    }
+
+    /// Whether each faction has a bit of its own, and the last is left for those with none.
+    pub(crate) fn are_exact(&self) -> bool {
+        self.enemies.len() < 64
+    }
+
+    /// A test that all of an entity's enemies pass, and few others.
+    #[inline]
+    pub(crate) fn of(&self, entity: Entity, roll: &Roll) -> impl Fn(Entity) -> bool {
+        let enemies = self.enemies.get(roll.place(entity) as usize).copied().unwrap_or(0);
+        move |other| enemies >> (roll.place(other) % 64) & 1 == 1
     }
 }
 

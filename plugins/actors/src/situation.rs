@@ -1,6 +1,6 @@
 //! What a behaviour knows. How it moves is in `steps`.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 use bevy::{ecs::system::SystemParam, prelude::*};
 use troupe_grid::{Grid, Pathfinder, line_of_sight};
@@ -8,7 +8,8 @@ use troupe_levels::{Explored, Occupant, Places, Position, Sight};
 use troupe_referee::{AnyAction, May, Progress, Stream, Symbol, Think};
 
 use crate::{
-    Behaviour, Behaviours, Considered, Explanation, Faction, Feuds, Memory, Mind, faction::Roll,
+    Behaviour, Behaviours, Considered, Explanation, Faction, Feuds, Memory, Mind,
+    faction::{Grudges, Roll},
 };
 
 /// What [`Behaviours`] read of the world. Take it in a brain or a bot of your own to use them there.
@@ -31,7 +32,15 @@ pub struct Senses<'w, 's> {
     feuds: Res<'w, Feuds>,
     progress: Res<'w, Progress>,
     may: May<'w, 's>,
-    pathfinder: Local<'s, Pathfinder>,
+    scratch: Local<'s, Scratch>,
+}
+
+/// What one decision leaves for the next, to spare it some work.
+#[derive(Default)]
+struct Scratch {
+    pathfinder: Pathfinder,
+    grudges: Grudges,
+    enemies: Vec<Occupant>,
 }
 
 /// One actor's view of the moment, as a [`Behaviour`] gets it.
@@ -64,7 +73,9 @@ pub struct Situation<'a, 'w, 's> {
     roll: &'a Roll,
     feuds: &'a Feuds,
     may: &'a mut May<'w, 's>,
-    enemies: OnceCell<Vec<Occupant>>,
+    grudges: &'a Grudges,
+    enemies: OnceCell<&'a [Occupant]>,
+    room_for_enemies: Cell<Option<&'a mut Vec<Occupant>>>,
     explanation: Option<&'a Explanation>,
     steps: Vec<Considered>,
     depth: usize,
@@ -78,7 +89,9 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
         behaviours: &'a Behaviours,
         senses: &'a mut Senses<'w, 's>,
     ) -> Option<Self> {
-        let Senses { world, places, roll, own, feuds, progress, may, pathfinder, .. } = senses;
+        let Senses { world, places, roll, own, feuds, progress, may, scratch, .. } = senses;
+        let Scratch { pathfinder, grudges, enemies } = &mut **scratch;
+        grudges.follow(feuds, roll);
         let (&position, sight, explored, explanation) = own.get(think.actor).ok()?;
         Some(Self {
             actor: think.actor,
@@ -98,7 +111,9 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
             roll,
             feuds,
             may,
+            grudges,
             enemies: OnceCell::new(),
+            room_for_enemies: Cell::new(Some(enemies)),
             explanation,
             steps: Vec::new(),
             depth: 0,
@@ -155,17 +170,18 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
 
     /// Those that the actor can see within `range` and for whom `is_wanted` holds, nearest first.
     pub fn in_sight(&self, range: u32, is_wanted: impl Fn(Occupant) -> bool) -> Vec<Occupant> {
-        let (here, mut seen) = (self.position.cell, Vec::new());
-        for other in self.places.occupancy.near(self.position, range.min(self.sight)) {
-            if other.entity != self.actor
-                && is_wanted(other)
-                && line_of_sight(self.grid, here, other.cell)
-            {
-                seen.push(other);
-            }
-        }
-        seen.sort_unstable_by_key(|other| (other.cell.distance_squared(here), other.id));
+        let near = self.places.occupancy.near(self.position, range.min(self.sight));
+        let mut seen = near.filter(|&other| is_wanted(other)).collect();
+        self.keep_visible(&mut seen);
         seen
+    }
+
+    fn keep_visible(&self, others: &mut Vec<Occupant>) {
+        let here = self.position.cell;
+        others.retain(|other| {
+            other.entity != self.actor && line_of_sight(self.grid, here, other.cell)
+        });
+        others.sort_unstable_by_key(|other| (other.cell.distance_squared(here), other.id));
     }
 
     /// The members of these factions that the actor can see within `range`, nearest first.
@@ -177,11 +193,25 @@ impl<'a, 'w, 's> Situation<'a, 'w, 's> {
 
     /// The enemies of its faction that it can see, nearest first. They are looked for once a turn.
     pub fn enemies(&self) -> &[Occupant] {
-        self.enemies.get_or_init(|| {
-            let Some(ours) = self.roll.of(self.actor) else { return Vec::new() };
-            let is_enemy = |theirs| self.feuds.between(ours, theirs);
-            self.in_sight(self.sight, |other| self.roll.of(other.entity).is_some_and(is_enemy))
-        })
+        self.enemies.get_or_init(|| self.look_for_enemies().unwrap_or_default())
+    }
+
+    fn look_for_enemies(&self) -> Option<&'a [Occupant]> {
+        let (ours, seen) = (self.roll.of(self.actor)?, self.room_for_enemies.take()?);
+        let is_suspect = self.grudges.of(self.actor, self.roll);
+        let is_sure = self.grudges.are_exact();
+        let is_enemy = |other: &Occupant| {
+            is_sure || self.roll.of(other.entity).is_some_and(|it| self.feuds.between(ours, it))
+        };
+        seen.clear();
+        self.places.occupancy.sift_near(
+            self.position,
+            self.sight,
+            |other| is_suspect(other.entity),
+            |other| seen.extend(Some(other).filter(is_enemy)),
+        );
+        self.keep_visible(seen);
+        Some(seen)
     }
 
     /// The action, if the referee would allow it.

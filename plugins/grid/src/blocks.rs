@@ -29,23 +29,33 @@ impl<T: Default, const BITS: i32> Blocks<T, BITS> {
     pub fn get(&self, block: IVec2) -> Option<&T> {
         match self.index(block) {
             Some(index) => self.rows.get(index),
-            None => self.outside.get(&block.to_array()),
+            None => self.get_outside(block),
         }
+    }
+
+    #[cold]
+    fn get_outside(&self, block: IVec2) -> Option<&T> {
+        self.outside.get(&block.to_array())
     }
 
     /// The same, to write.
     #[inline]
     pub fn get_mut(&mut self, block: IVec2) -> &mut T {
-        if self.index(block).is_none() {
-            self.grow(block);
+        match self.index(block) {
+            Some(index) => &mut self.rows[index],
+            None => self.add(block),
         }
+    }
+
+    #[cold]
+    fn add(&mut self, block: IVec2) -> &mut T {
+        self.grow(block);
         match self.index(block) {
             Some(index) => &mut self.rows[index],
             None => self.outside.entry(block.into()).or_default(),
         }
     }
 
-    #[cold]
     fn grow(&mut self, block: IVec2) {
         if block.min_element() < 0 || block.max_element() >= Grid::LARGEST >> Self::BITS {
             return;

@@ -50,8 +50,8 @@ impl Block {
 
     #[inline]
     pub(crate) fn find(&self, cell: IVec2, entity: Entity) -> Option<usize> {
-        let (rest, end) = (self.from(cell), self.starts[row(cell.y) + 1] as usize);
-        Some(end - rest.len() + rest.iter().position(|other| other.entity == entity)?)
+        let start = self.starts[row(cell.y)] as usize;
+        Some(start + self.occupants[start..].iter().position(|other| other.entity == entity)?)
     }
 
     pub(crate) fn set_solid(&mut self, place: usize, is_solid: bool) {

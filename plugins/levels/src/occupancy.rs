@@ -2,7 +2,8 @@ use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
-use troupe_grid::Blocks;
+use troupe_grid::{Blocks, Grid, in_range};
+use troupe_modules::Shortcut;
 use troupe_referee::Id;
 
 use crate::{
@@ -57,11 +58,41 @@ impl Occupancy {
     /// The entities within a round range of a position, whether or not they can be seen from it.
     #[inline]
     pub fn near(&self, centre: Position, range: u32) -> impl Iterator<Item = Occupant> {
-        let reach = IVec2::splat(range.min(troupe_grid::Grid::LARGEST as u32) as i32);
-        let area = IRect::from_corners(centre.cell - reach, centre.cell + reach);
-        self.around(centre.level, area, move |cell| {
-            troupe_grid::in_range(cell - centre.cell, range)
+        self.around(centre.level, square(centre.cell, range), move |cell| {
+            in_range(cell - centre.cell, range)
         })
+    }
+
+    /// Calls `found` with those of [`near`](Self::near) for which `is_wanted` holds. That is also
+    /// asked about some who are further off. If it is cheap, this is quicker than a filter, since
+    /// the processor has to guess at neither answer.
+    #[inline]
+    pub fn sift_near(
+        &self,
+        centre: Position,
+        range: u32,
+        is_wanted: impl Fn(&Occupant) -> bool,
+        mut found: impl FnMut(Occupant),
+    ) {
+        let (Some(index), area) = (self.index(centre.level), square(centre.cell, range)) else {
+            return;
+        };
+        let (first, last) = (area.min >> BITS, area.max >> BITS);
+        let mut sift = |run: &[Occupant]| {
+            let mut hits = run.iter().rev().fold(0, |hits, other| {
+                hits << 1 | u64::from(in_range(other.cell - centre.cell, range) & is_wanted(other))
+            });
+            while hits != 0 {
+                found(run[hits.trailing_zeros() as usize]);
+                hits &= hits - 1;
+            }
+        };
+        for y in first.y..last.y + 1 {
+            for place in (first.x..last.x + 1).map(|x| IVec2::new(x, y)) {
+                let rows = index.get(place).map_or_default(|block| block.rows(place, area));
+                rows.chunks(u64::BITS as usize).for_each(&mut sift);
+            }
+        }
     }
 
     /// Those in some of an area's cells. `is_wanted` is also asked about cells beside the area.
@@ -97,7 +128,7 @@ impl Occupancy {
         *self.listed.get(entity.index_u32() as usize)?
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn block(&self, Position { level, cell }: Position) -> Option<&Block> {
         self.index(level)?.get(cell >> BITS)
     }
@@ -113,8 +144,13 @@ impl Occupancy {
     fn place(&self, level: LevelId) -> Result<usize, usize> {
         match self.levels.get(level.0 as usize) {
             Some(&(id, _)) if id == level => Ok(level.0 as usize),
-            _ => self.levels.binary_search_by_key(&level, |&(id, _)| id),
+            _ => self.search(level),
         }
+    }
+
+    #[cold]
+    fn search(&self, level: LevelId) -> Result<usize, usize> {
+        self.levels.binary_search_by_key(&level, |&(id, _)| id)
     }
 
     /// Moves a listed entity, and says whether it was one.
@@ -131,10 +167,11 @@ impl Occupancy {
     }
 
     /// A listed entity's position, its block and its place in that.
-    #[inline]
+    #[inline(always)]
     fn find(&mut self, entity: Entity) -> Option<(Position, &mut Block, usize)> {
         let position = self.position(entity)?;
-        let block = self.block_mut(position);
+        let level = self.place(position.level).ok()?;
+        let block = self.levels[level].1.get_mut(position.cell >> BITS);
         block.find(position.cell, entity).map(|place| (position, block, place))
     }
 
@@ -163,9 +200,17 @@ impl Occupancy {
     }
 }
 
+#[inline]
+fn square(centre: IVec2, range: u32) -> IRect {
+    let reach = IVec2::splat(range.min(Grid::LARGEST as u32) as i32);
+    IRect { min: centre - reach, max: centre + reach }
+}
+
 pub(crate) fn enter(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     let Some(&position) = world.get::<Position>(entity) else { return };
-    if world.get_resource_mut::<Occupancy>().is_none_or(|mut all| all.shift(entity, position)) {
+    if Shortcut::<Occupancy>::write_once(&mut world)
+        .is_none_or(|mut all| all.shift(entity, position))
+    {
         return;
     }
     let who = world.entity(entity);

@@ -12,7 +12,7 @@ use bevy::{
         system::{
             ReadOnlySystemParam, SystemAccess, SystemMeta, SystemParam, SystemParamValidationError,
         },
-        world::{WorldId, unsafe_world_cell::UnsafeWorldCell},
+        world::{DeferredWorld, WorldId, unsafe_world_cell::UnsafeWorldCell},
     },
     prelude::*,
 };
@@ -37,12 +37,18 @@ impl<R> Copy for Shortcut<R> {}
 
 impl<R: Resource> FromWorld for Shortcut<R> {
     fn from_world(world: &mut World) -> Self {
-        const { assert!(matches!(R::STORAGE_TYPE, StorageType::SparseSet)) };
-        Self { id: world.register_component::<R>(), world: world.id(), kind: PhantomData }
+        Self::new(world.register_component::<R>(), world)
     }
 }
 
 impl<R: Resource> Shortcut<R> {
+    /// The id has to be that of `R`.
+    #[inline]
+    fn new(id: ComponentId, world: &World) -> Self {
+        const { assert!(matches!(R::STORAGE_TYPE, StorageType::SparseSet)) };
+        Self { id, world: world.id(), kind: PhantomData }
+    }
+
     /// The storage of the type `R`, and who holds the resource in it.
     #[inline(always)]
     fn place(self, world: UnsafeWorldCell<'_>) -> Option<(&ComponentSparseSet, Entity)> {
@@ -81,24 +87,38 @@ impl<R: Resource<Mutability = Mutable>> Shortcut<R> {
     #[inline]
     #[track_caller]
     pub fn write(self, world: &mut World) -> Mut<'_, R> {
-        let (last_run, this_run) = (world.last_change_tick(), world.change_tick());
-        let found = self
-            .place(world.as_unsafe_world_cell())
-            .and_then(|(values, holder)| values.get_with_ticks(holder));
-        let (value, ticks) = found.expect("the resource should be in the shortcut's world");
-        // SAFETY: this storage holds values of `R`, which is mutable, and the result borrows the
-        // whole world, so nothing else can reach the value or its ticks.
-        unsafe {
+        // SAFETY: the result borrows the whole world, so nothing else can reach the resource.
+        unsafe { self.write_in(world.as_unsafe_world_cell()) }
+            .expect("the resource should be in the shortcut's world")
+    }
+
+    /// As [`DeferredWorld::get_resource_mut`], for a hook, which has nowhere to keep a shortcut.
+    #[inline]
+    pub fn write_once<'w>(world: &'w mut DeferredWorld) -> Option<Mut<'w, R>> {
+        let shortcut = Self::new(world.component_id::<R>()?, world);
+        // SAFETY: a deferred world allows writing resources, and the result borrows all of it.
+        unsafe { shortcut.write_in(world.as_unsafe_world_cell()) }
+    }
+
+    /// # Safety
+    /// `world` must allow writing `R`, and nothing else may refer to that.
+    #[inline(always)]
+    unsafe fn write_in(self, world: UnsafeWorldCell<'_>) -> Option<Mut<'_, R>> {
+        let (values, holder) = self.place(world)?;
+        let (value, ticks) = values.get_with_ticks(holder)?;
+        // SAFETY: this storage holds values of `R`, which is mutable, and the caller vouches that
+        // nothing else reaches the value or its ticks.
+        Some(unsafe {
             Mut::new(
                 value.assert_unique().deref_mut(),
                 &mut *ticks.added.get(),
                 &mut *ticks.changed.get(),
                 ticks.summary_tick,
-                last_run,
-                this_run,
+                world.last_change_tick(),
+                world.change_tick(),
                 ticks.changed_by.map(|caller| &mut *caller.get()),
             )
-        }
+        })
     }
 }
 

@@ -16,12 +16,16 @@ use troupe_modules::{Faults, Findings, ModuleHandle, short_name};
 use crate::{
     AnyAction, Crowd, Decision, RefereeSystems, Think,
     moment::Moment,
-    prefetch::prefetch,
-    think::{Asking, BATCH, Due},
+    prefetch::{self, HANDFUL},
+    think::{Asking, Due},
 };
 
 /// How often a brain or a bot is asked in one turn, if it keeps being refused.
 pub(crate) const ATTEMPTS: u8 = 3;
+/// The fewest actors in a batch. Waking a thread costs about as much as their decisions.
+const SMALLEST_BATCH: usize = 64;
+/// A batch is at most this part of a thread's share of the actors that are left.
+const PARTS: usize = 4;
 
 type Answer = Result<(), RunSystemError>;
 
@@ -170,13 +174,20 @@ pub(crate) fn ask_brains(world: &mut World) {
     }
     let mut due = std::mem::take(&mut world.resource_mut::<Moment>().due);
     let mut workers = std::mem::take(&mut world.resource_mut::<Brains>().workers);
-    let (shared, asking, count) = (&*world, Asking::first(world), due.len().div_ceil(BATCH));
-    // Threads take batches as they come free, since some minds cost far more than others.
-    let batches = Mutex::new(due.chunks_mut(BATCH));
-    let next = || batches.lock().ok()?.next();
+    prefetch::survey(world, &due);
+    let (shared, asking) = (&*world, Asking::first(world));
+    let (count, shares) = (due.len().div_ceil(SMALLEST_BATCH), PARTS * workers.len().max(1));
+    // Threads take batches as they come free, since some minds cost far more than others. The
+    // batches shrink, so that all threads finish together.
+    let rest = Mutex::new(&mut due[..]);
+    let next = || {
+        let mut rest = rest.lock().ok()?;
+        let size =
+            (rest.len() / shares).max(SMALLEST_BATCH).next_multiple_of(HANDFUL).min(rest.len());
+        rest.split_off_mut(..size).filter(|batch| !batch.is_empty())
+    };
     let work = &|worker: &mut Worker| {
         while let Some(batch) = next() {
-            prefetch(shared, batch);
             worker.think(batch, asking, shared);
         }
     };

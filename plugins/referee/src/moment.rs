@@ -138,8 +138,9 @@ impl Actors {
                 self.order.push((id, actor));
             }
         });
-        // Each archetype is mostly in order already, which this sort makes use of.
-        self.order.sort_by_key(|&(id, _)| id);
+        if !self.order.is_sorted_by_key(|&(id, _)| id) {
+            radsort::sort_by_key(&mut self.order, |&(id, _)| id.0);
+        }
         &self.order
     }
 }

@@ -19,10 +19,10 @@ use crate::{
     brain::{ATTEMPTS, Brains, ask_brains},
     judge::Judge,
     moment::{Input, Moment},
-    prefetch::{self, prefetch},
+    prefetch::{HANDFUL, prefetch},
     rulebook::{Apply, Rulebook},
     shortcuts::Shortcuts,
-    think::{Asking, BATCH, Due},
+    think::{Asking, Due},
 };
 
 /// How many consequences can follow one from another.
@@ -68,8 +68,6 @@ pub(crate) fn take_office(world: &mut World) {
         own.add(memory);
         declare(world, format!("brain {}", spec.name), spec.module, type_of(ask_brains), access);
     }
-
-    prefetch::install(world);
 
     let rules = world.resource_mut::<Rulebook>().into_inner().rules.iter_mut();
     let rules = rules.filter_map(|rule| Some((rule.name, rule.module.clone(), rule.apply.take()?)));
@@ -156,9 +154,9 @@ impl Referee {
                 let _ = self.resolve(world, actor, None, action, [0, serial]);
             }
         }
-        for batch in due.chunks_mut(BATCH) {
-            prefetch(world, batch);
-            for due in batch {
+        for handful in due.chunks_mut(HANDFUL) {
+            prefetch(world, handful);
+            for due in handful {
                 if !is_over(self, world) {
                     self.play_brain(world, due);
                 }
@@ -198,9 +196,11 @@ impl Referee {
         }
         for attempt in 1..=ATTEMPTS {
             let doer = Doer::One(actor, Some(id), None);
-            let resolved =
-                due.action.take().map(|action| self.resolve(world, doer, None, action, [id.0, 0]));
-            match resolved.unwrap_or(Ok(Turn::COST)) {
+            let resolved = match due.action.take() {
+                Some(action) => self.resolve(world, doer, None, action, [id.0, 0]),
+                None => Ok(Turn::COST),
+            };
+            match resolved {
                 Ok(cost) => {
                     let Ok(mut actor) = world.get_entity_mut(actor) else { return };
                     due.remember.iter_mut().for_each(|remember| remember(&mut actor));

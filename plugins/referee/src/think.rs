@@ -3,10 +3,10 @@
 use bevy::{ecs::component::Mutable, prelude::*};
 use smallbox::{SmallBox, smallbox, space::S8};
 
-use crate::{AnyAction, Dice, Id, Refusal, Seat, Stream};
-
-/// How many actors are dealt with at a time. Waking a thread costs about as much as their decisions.
-pub(crate) const BATCH: usize = 64;
+use crate::{
+    AnyAction, Dice, Id, Refusal, Seat, Stream,
+    prefetch::{HANDFUL, prefetch},
+};
 
 /// The first parameter of a brain or a bot: who is to decide, and what it remembers.
 pub struct Think<'a, M = ()> {
@@ -66,16 +66,19 @@ impl<M: Component<Mutability = Mutable>> Crowd<'_, M> {
         self,
         mut decide: impl FnMut(Think<M>) -> Result<Decision<M>, E>,
     ) -> Result<(), E> {
-        let undecided = self.due.iter_mut().filter(|due| due.remember.is_none());
-        for (old, due) in undecided.filter_map(|due| Some((self.world.get::<M>(due.actor)?, due))) {
-            let Decision { action, mut memory } = decide(self.asking.about(due, old))?;
-            let remember = move |actor: &mut EntityWorldMut| {
-                if let Some(mut old) = actor.get_mut::<M>() {
-                    std::mem::swap(&mut *old, &mut memory);
-                }
-            };
-            due.action = action;
-            due.remember = Some(smallbox!(remember));
+        for handful in self.due.chunks_mut(HANDFUL) {
+            prefetch(self.world, handful);
+            for due in handful.iter_mut().filter(|due| due.remember.is_none()) {
+                let Some(old) = self.world.get::<M>(due.actor) else { continue };
+                let Decision { action, mut memory } = decide(self.asking.about(due, old))?;
+                let remember = move |actor: &mut EntityWorldMut| {
+                    if let Some(mut old) = actor.get_mut::<M>() {
+                        std::mem::swap(&mut *old, &mut memory);
+                    }
+                };
+                due.action = action;
+                due.remember = Some(smallbox!(remember));
+            }
         }
         Ok(())
     }

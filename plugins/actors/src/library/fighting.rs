@@ -1,5 +1,6 @@
 use std::{borrow::Cow, cmp::Reverse};
 
+use smallvec::SmallVec;
 use troupe_grid::in_range;
 use troupe_levels::Occupant;
 use troupe_referee::{AnyAction, Id, Symbol};
@@ -108,7 +109,7 @@ impl Behaviour for Flee {
         let safety = |cell| threats.iter().map(|threat| threat.cell.distance_squared(cell)).min();
         let (now, count) = (safety(here)?, threats.len());
         let ways = situation.directions().iter().map(|&way| (safety(here + way.offset()), way));
-        let mut ways: Vec<_> = ways.filter(|&(then, _)| then > Some(now)).collect();
+        let mut ways: SmallVec<_, 8> = ways.filter(|&(then, _)| then > Some(now)).collect();
         ways.sort_by_key(|&(then, _)| Reverse(then));
         situation.note(|| format!("sees {count} to fear"));
         situation.memory.errand = None;
