@@ -85,3 +85,16 @@ fn systems_that_share_no_message_stay_unordered() {
         .collect();
     assert_eq!(edges, [["shout", "listen"]; 4]);
 }
+
+#[test]
+fn frames_on_one_thread_keep_their_derived_order() {
+    let app = play(|app| {
+        let main = std::thread::current().id();
+        let is_on_main = move || assert_eq!(std::thread::current().id(), main);
+        app.derive_order_everywhere().run_frames_on_one_thread();
+        for _ in 0..20 {
+            app.add_systems(PreUpdate, is_on_main).add_systems(Update, is_on_main);
+        }
+    });
+    assert_eq!(late(&app), ["count_hits", "take_damage"]);
+}
