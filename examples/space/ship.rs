@@ -1,7 +1,7 @@
 //! The ship: it turns and burns as its pilot says, and explodes when it is removed.
 
 use bevy::prelude::*;
-use bevy_troupe::prelude::*;
+use bevy_troupe::{prelude::*, referee::rand::SeedableRng};
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -95,14 +95,16 @@ const HULLS: [&[[f32; 2]]; 2] = [
     ],
 ];
 
-fn draw_ships(mut canvas: Canvas, ships: Query<(&Body, &Side, &Engine)>) {
+fn draw_ships(mut canvas: Canvas, ships: Query<(&Body, &Side, &Engine)>, progress: Res<Progress>) {
     canvas.paint(|pen| {
+        // Flames flicker by the step, so that they stand still with the game.
+        let mut dice = Stream::seed_from_u64(progress.steps);
         for (body, &side, engine) in ships {
             pen.outline(body, color_of(side), || {
                 HULLS[usize::from(side.0 % 2)].iter().copied().map(Vec2::from)
             });
             if engine.is_burning {
-                let tip = -Dice::cosmetic().random_range(1.6..2.5);
+                let tip = -dice.random_range(1.6..2.5);
                 pen.outline(body, GOLD, || {
                     [[-0.85, 0.35], [tip, 0.0], [-0.85, -0.35]].map(Vec2::from)
                 });

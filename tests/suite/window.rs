@@ -318,11 +318,12 @@ fn the_arcade_games_take_held_keys_and_every_tap_and_replay_headless() {
         desktop.xdotool(&format!(
             "search --sync --onlyvisible --name {name} windowfocus --sync sleep 2"
         ));
-        desktop.xdotool("keydown a sleep 1 keyup a sleep 0.5 key space sleep 1 key p");
-        desktop
-            .until("the game is paused", |screen| is_panel(screen, STATS) && has_ink(screen, MAP));
+        desktop.xdotool("keydown a sleep 1 keyup a sleep 0.5 key space keydown w sleep 1 key p");
+        desktop.until("the pause has stilled everything, a flame too", |screen| {
+            is_panel(screen, STATS) && has_ink(screen, MAP)
+        });
         let report = desktop.interrupt();
-        assert_eq!(report["inputs"], 3, "a press, a release and a shot");
+        assert_eq!(report["inputs"], 4, "a press, a release, a shot and thrust");
         let replay = example(name, &format!("--headless --report --replay {}", tape.display()))
             .output()
             .unwrap();
