@@ -189,6 +189,29 @@ fn twenty_instant_taps_make_twenty_moves_and_a_held_key_repeats() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn the_minimap_moves_out_of_the_heros_way() {
+    let mut desktop = Desktop::new();
+    // The hero is in the top right corner, and sees a wall.
+    let row = |y| match y {
+        0 => ".".repeat(59) + "@\n",
+        8 => "#".repeat(60) + "\n",
+        _ => ".".repeat(60) + "\n",
+    };
+    let field: String = (0..40).map(row).collect();
+    std::fs::write(desktop.folder.path().join("field.txt"), field).unwrap();
+    desktop.start("--seed 1 --map field.txt");
+    let has_frame = |screen: &[u8], left: usize| {
+        pixels(screen, [left, 0, left + 100, 20]).filter(|&pixel| pixel == [70, 76, 92]).count()
+            > 90
+    };
+    let corners = |screen: &[u8]| [40, 900].map(|left| has_frame(screen, left));
+    assert_eq!(corners(&desktop.screen()), [true, false]);
+    desktop.xdotool(&format!("key --delay 0{}", " Left".repeat(20)));
+    desktop.until("it is back in its corner", |screen| corners(screen) == [false, true]);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn each_checkbox_does_what_the_table_says_and_the_timeline_scrubs() {
     let desktop = Desktop::open("--seed 1 --map hall.txt");
     // Zoomed out, the hall fits beside the dock.

@@ -13,6 +13,8 @@ use crate::{MapFocus, MapStyle};
 /// The cells to each side of the focus.
 const REACH: i32 = 40;
 const SIDE: usize = 2 * REACH as usize + 1;
+/// It changes corners once the focus comes within so many cells of it, at a map's edge.
+const BERTH: f32 = 5.0;
 /// Its opacity while it would hide a figure.
 const FADED: f32 = 0.4;
 
@@ -77,8 +79,12 @@ fn draw_minimap(
         let texture = texture.get_or_insert_with(|| {
             ui.ctx().load_texture("minimap", picture(), egui::TextureOptions::NEAREST)
         });
-        let area = egui::Align2::RIGHT_TOP
-            .anchor_size(ui.max_rect().right_top(), egui::Vec2::splat(2.0 * SIDE as f32));
+        let [right, left] = [egui::Align2::RIGHT_TOP, egui::Align2::LEFT_TOP].map(|corner| {
+            corner.align_size_within_rect(egui::Vec2::splat(2.0 * SIDE as f32), ui.max_rect())
+        });
+        let focus = view.cell_to_screen(here.cell).to_array().into();
+        let is_near = |area: egui::Rect| area.expand(BERTH * style.cell_size).contains(focus);
+        let area = if is_near(right) && !is_near(left) { left } else { right };
         let mut figures = view.figures().map(|(_, it)| view.cell_to_screen(it.cell).to_array());
         if figures.any(|at| area.expand(style.cell_size / 2.0).contains(at.into())) {
             ui.set_opacity(FADED);
