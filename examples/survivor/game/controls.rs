@@ -2,12 +2,14 @@ use bevy::prelude::*;
 use bevy_troupe::prelude::*;
 
 use super::{
+    creatures::Kind,
     dialogs::AskForNewGame,
     doors::{Barricade, Bash, Close},
     firearms::{AimRefusal, Fire, Throw, Weapon},
-    followers::Recruit,
+    followers::{Listener, Recruit, listeners},
     furniture::Push,
     help::about,
+    log::compass,
     loot::{Discard, Take},
     models::Models,
     needs::Sleep,
@@ -22,7 +24,7 @@ struct Deed {
     name: &'static str,
     key: char,
     about: &'static str,
-    aim: fn() -> Prompt,
+    ask: fn(&World, Entity) -> Prompt,
 }
 
 const DEEDS: [Deed; 6] = [
@@ -30,33 +32,33 @@ const DEEDS: [Deed; 6] = [
         name: "Close",
         key: 'c',
         about: "Shuts a door.",
-        aim: || Aim::beside("Close what?", Close),
+        ask: |_, _| Aim::beside("Close what?", Close),
     },
     Deed {
         name: "Barricade",
         key: 'B',
         about: "Boards up a door or a window. It takes planks.",
-        aim: || Aim::beside("Barricade what?", Barricade),
+        ask: |_, _| Aim::beside("Barricade what?", Barricade),
     },
     Deed {
         name: "Push",
         key: 'p',
         about: "Shoves furniture. Up against a door, it makes a barricade.",
-        aim: || Aim::beside("Push what?", Push),
+        ask: |_, _| Aim::always_beside("Push what?", Push),
     },
     Deed {
         name: "Smash",
         key: 'a',
         about: "Breaks a window, a door or furniture. It is loud.",
-        aim: || Aim::always_beside("Smash what?", Bash),
+        ask: |_, _| Aim::always_beside("Smash what?", Bash),
     },
     Deed {
         name: "Ask along",
         key: 'T',
-        about: "Makes a neighbour your follower, or lets one go.",
-        aim: || Aim::beside("Ask whom?", Recruit),
+        about: "Calls to somebody nearby to follow you, or lets one go.",
+        ask: call_out,
     },
-    Deed { name: "Look", key: 'v', about: "Tells what is where.", aim: Aim::look },
+    Deed { name: "Look", key: 'v', about: "Tells what is where.", ask: |_, _| Aim::look() },
 ];
 
 pub fn plugin(app: &mut App) {
@@ -81,10 +83,13 @@ pub fn plugin(app: &mut App) {
     let b = b.prompt("Pick up", pick_up).key(Typed('g'));
     let b = b.prompt("Fire", fire).key(Typed('f')).key(Pad::Button(RightTrigger2));
     let b = b.prompt("Throw", throw).key(Typed('t')).key(Pad::Button(LeftTrigger2));
-    let b = DEEDS.into_iter().fold(b, |b, Deed { name, key, aim, .. }| {
-        b.prompt(name, move |_, _| Ok(aim())).key(Typed(key))
+    let b = DEEDS.into_iter().fold(b, |b, Deed { name, key, ask, .. }| {
+        b.prompt(name, move |world, hero| Ok(ask(world, hero))).key(Typed(key))
     });
-    let b = b.prompt("Menu of actions", |_, _| Ok(deeds())).key(Typed('e')).key(Pad::Button(West));
+    let b = b
+        .prompt("Menu of actions", |world, hero| Ok(deeds(world, hero)))
+        .key(Typed('e'))
+        .key(Pad::Button(West));
     let b = b.message("Explore", Errand::Explore).key(Typed('o')).key(Pad::Button(LeftTrigger));
     let b = b.message("Rest an hour", Errand::repeat("Resting", Wait, 30)).key(Typed('R'));
     let b = b
@@ -161,8 +166,29 @@ fn throw(world: &World, hero: Entity) -> Result<Prompt, String> {
         .map(|(bomb, _)| Aim::at("Throw", bomb.range, bomb.spread, |at| Throw(at.cell)))
 }
 
+/// Nobody is let go without a question.
+fn call_out(world: &World, hero: Entity) -> Prompt {
+    let here = world.get::<Position>(hero).map_or_default(|at| at.cell);
+    let call = |cell| Prompt::Act(Recruit(cell).into());
+    let add = |menu: Menu, &Listener { cell, kind: Kind(name), follows }| {
+        let place = format!("{} {}", cell.chebyshev_distance(here), compass(cell - here));
+        let label = match follows {
+            true => format!("Let the {name} go ({place})"),
+            false => format!("Ask the {name} along ({place})"),
+        };
+        menu.choice(label, "", call(cell))
+    };
+    match &listeners(world, hero).unwrap_or_default()[..] {
+        // The refusal says what is missing.
+        [] => call(here),
+        [only] if !only.follows => call(only.cell),
+        all => Prompt::Menu(all.iter().fold(Menu::new("Call to whom?"), add)),
+    }
+}
+
 /// For a gamepad, and for those who forget the keys.
-fn deeds() -> Prompt {
-    let add = |menu: Menu, Deed { name, about, aim, .. }| menu.choice(name, about, aim());
+fn deeds(world: &World, hero: Entity) -> Prompt {
+    let add =
+        |menu: Menu, Deed { name, about, ask, .. }| menu.choice(name, about, ask(world, hero));
     Prompt::Menu(DEEDS.into_iter().fold(Menu::new("Do what?"), add))
 }

@@ -38,7 +38,7 @@ const ADVICE: [(&str, &str); 12] = [
     ),
     ("Senses", "The dead follow your scent, and come to gunfire and hammering."),
     ("Bites", "An infection kills within a day. Chemists' pink shelves hold antibiotics."),
-    ("People", "T asks a neighbour along. Raiders are nobody's friends. The fallen may rise."),
+    ("People", "T asks somebody nearby along. Raiders are nobody's friends. The fallen may rise."),
     (
         "Places",
         "Armouries have electrified doors, and rubber boots help. Manholes lead to the sewers.",

@@ -102,13 +102,17 @@ fn pass_on_notices(
 /// Its topic, colour and words.
 type Line = (&'static str, Color, String);
 
-fn describe_sound(what: &What, offset: IVec2) -> Line {
+/// The nearest of the eight points of the compass.
+pub fn compass(offset: IVec2) -> String {
     let part = |own: i32, other: i32, names: [&'static str; 2]| {
         if 2 * own.abs() > other.abs() { names[usize::from(own > 0)] } else { "" }
     };
-    let way =
-        [part(offset.y, offset.x, ["north", "south"]), part(offset.x, offset.y, ["west", "east"])]
-            .concat();
+    [part(offset.y, offset.x, ["north", "south"]), part(offset.x, offset.y, ["west", "east"])]
+        .concat()
+}
+
+fn describe_sound(what: &What, offset: IVec2) -> Line {
+    let way = compass(offset);
     let sound = match what {
         What::SupplyDrop => {
             return (

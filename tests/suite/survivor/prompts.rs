@@ -54,10 +54,35 @@ fn the_cursor_starts_on_the_nearest_threat_and_previews_spread_and_check() {
 }
 
 #[test]
-fn smashing_always_asks_where_and_no_shot_hits_a_follower() {
-    let mut game = without_actors("@t");
-    assert!(game.type_text("a").frame().frame().resource::<Prompting>().get().is_some());
-    assert_eq!(game.progress().steps, 0);
+fn calling_out_lists_who_would_hear_and_lets_nobody_go_unasked() {
+    let choices =
+        |game: &mut TestGame| match game.type_text("T").settle().resource::<Prompting>().get() {
+            Some(Prompt::Menu(menu)) => menu.choices.iter().map(|it| it.label.clone()).collect(),
+            _ => Vec::new(),
+        };
+    let mut game = without_actors("g..@z#c\n....c##");
+    assert_eq!(
+        choices(&mut game),
+        ["Ask the civilian along (1 southeast)", "Ask the guard along (3 west)"]
+    );
+    game.tap(KeyCode::Digit2).settle();
+    assert_eq!(game.single::<Position, With<Leader>>().cell, IVec2::ZERO);
+
+    let mut game = without_actors("@..c");
+    assert!(choices(&mut game).is_empty() && has_logged(&game, "The civilian follows you."));
+    assert_eq!(choices(&mut game), ["Let the civilian go (3 east)"]);
+
+    let mut game = without_actors("@.z");
+    assert!(choices(&mut game).is_empty() && has_logged(&game, "No civilian or guard is near"));
+}
+
+#[test]
+fn smashing_and_pushing_always_ask_where_and_no_shot_hits_a_follower() {
+    for key in ["a", "p"] {
+        let mut game = without_actors("@t.");
+        assert!(game.type_text(key).frame().frame().resource::<Prompting>().get().is_some());
+        assert_eq!(game.progress().steps, 0);
+    }
 
     let mut game = without_actors("@{cz");
     game.type_text("l").settle().type_text("T").settle();

@@ -119,7 +119,7 @@ fn an_undo_takes_back_its_lines_and_no_others() {
 fn a_followers_wounds_are_told_in_sight_and_its_death_anywhere() {
     use crate::example::game::melee::{Cause, Wound};
     let mut game = without_actors("c@+.");
-    game.act(Recruit(Direction::West)).unwrap();
+    game.act(Recruit(IVec2::ZERO)).unwrap();
     let target = game.single::<Id, With<Leader>>();
     let wound = |damage| Wound { target, damage, cause: Cause::Fever };
     game.act(wound(2)).unwrap();
@@ -132,9 +132,24 @@ fn a_followers_wounds_are_told_in_sight_and_its_death_anywhere() {
 }
 
 #[test]
+fn a_call_carries_five_cells_and_through_no_wall() {
+    for (map, x, is_heard) in [
+        ("@....c", 5, true),
+        ("@.....c", 6, false),
+        ("@#c", 2, false),
+        ("@.z", 2, false),
+        ("@.", 0, false),
+    ] {
+        let answer = without_actors(map).act(Recruit(IVec2::X * x)).map_err(|why| why.to_string());
+        let refused = Err("No civilian or guard is near enough to call to.".to_owned());
+        assert_eq!(answer, if is_heard { Ok(()) } else { refused }, "{map}");
+    }
+}
+
+#[test]
 fn a_followers_kill_is_told_as_its_own() {
     let mut game = on_map("@g#\n##s");
-    game.act(Recruit(Direction::East)).unwrap();
+    game.act(Recruit(IVec2::X)).unwrap();
     wait(&mut game, 12);
     assert!(has_logged(&game, "Your follower kills the shambler."), "{:?}", log(&game));
 }
@@ -217,8 +232,7 @@ fn what_lies_in_a_doorway_does_not_hide_its_barricade() {
 fn followers_keep_up_and_climb_along_while_the_town_lives_on() {
     let mut game = on_map("c@.......>..\n############\n.....s......");
     assert_eq!(refusal(&mut game, Climb), "There is no manhole or ladder here.");
-    assert_eq!(refusal(&mut game, Recruit(EAST)), "Step up to a civilian or a guard first.");
-    game.act(Recruit(Direction::West)).unwrap();
+    game.act(Recruit(IVec2::ZERO)).unwrap();
     game.type_text("llllllll>").settle();
     let (follower, here) = (game.single::<Position, With<Leader>>(), hero(&mut game));
     assert!(is_underground(here) && follower.is_next_to(here));
@@ -226,7 +240,7 @@ fn followers_keep_up_and_climb_along_while_the_town_lives_on() {
     let places: std::collections::HashSet<_> =
         (0..9).map(|_| (wait(&mut game, 1), others(&mut game)[1])).collect();
     assert!(places.len() > 1, "the shambler walks on");
-    game.type_text("<T").settle().settle();
+    game.type_text("<T").settle().tap(KeyCode::Digit1).settle();
     assert!(!is_underground(hero(&mut game)) && has_logged(&game, "The civilian leaves you."));
     assert_eq!(game.all::<Mind, ()>()[0], Mind::new("civilian"));
 }

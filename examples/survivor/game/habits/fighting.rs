@@ -78,11 +78,10 @@ pub fn sprint(situation: &mut Situation) -> Option<AnyAction> {
 }
 
 pub fn recruit(situation: &mut Situation) -> Option<AnyAction> {
-    let near = situation.in_sight(2, |other| {
+    let near = situation.in_sight(1, |other| {
         other.is_solid && situation.world.get::<Leader>(other.entity).is_none()
     });
-    near.into_iter()
-        .find_map(|other| situation.allowed(Recruit(situation.direction_of(other.cell)?)))
+    near.into_iter().find_map(|other| situation.allowed(Recruit(other.cell)))
 }
 
 /// When it is hurt, changes places with a friend who is further from the nearest enemy.
