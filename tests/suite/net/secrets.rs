@@ -51,7 +51,11 @@ fn cards_that_a_guest_cannot_see_change_no_byte_that_it_receives() {
 
 #[test]
 fn in_a_whole_game_a_guest_receives_its_own_hands_and_no_other_nor_the_seed() {
-    let mut room = Room::new(board::<CrazyEights>(3), default());
+    // Hosting draws a seed, and some deals have no hand that can be told from chance.
+    let (mut room, seed) = (Room::new(board::<CrazyEights>(3), default()), 0x9e37_79b9_7f4a_7c15);
+    room[HOST].app.insert_resource(NextGame::seeded(seed));
+    room[HOST].resource_mut::<NextGame>().start();
+    assert_eq!(room[HOST].frame().resource::<Dice>().seed(), seed);
     let relay = Relay::new(room.address(), 0.0, Duration::ZERO);
     room.admit(tapped(), JoinOptions { address: relay.address.to_string(), ..default() });
     room.admit(tapped(), default());
@@ -73,7 +77,6 @@ fn in_a_whole_game_a_guest_receives_its_own_hands_and_no_other_nor_the_seed() {
             room.iter().all(|game| game.progress().steps > steps)
         });
     }
-    let seed = room[HOST].resource::<Dice>().seed();
     let on_wire = relay.traffic.lock().unwrap().packets.concat();
     for guest in 1..4 {
         let received = &room[guest].resource::<Received>().0;
@@ -84,8 +87,6 @@ fn in_a_whole_game_a_guest_receives_its_own_hands_and_no_other_nor_the_seed() {
         );
         assert_eq!(room[guest].resource::<Outcome>(), room[HOST].resource::<Outcome>());
     }
-    assert!(
-        hands.iter().any(|&(owner, _)| owner == 1)
-            && hands.iter().all(|(_, hand)| !holds(&on_wire, hand))
-    );
+    assert!(hands.iter().any(|&(owner, _)| owner == 1), "the relayed guest has hands to look for");
+    assert!(hands.iter().all(|(_, hand)| !holds(&on_wire, hand)), "the wire is encrypted");
 }
